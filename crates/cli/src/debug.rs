@@ -17,7 +17,8 @@ pub fn prepare(program: &mut Program, timeline: Option<String>, llvm: &Llvm, fol
         let features = features(&program.flags)? | TRACING;
         program.flags.push(format!("{DEBUG_FLAG}={features}"));
         // The compilers pass source locations only with debug information. A -g of the user's comes later, and wins.
-        program.flags.insert(0, "-gline-tables-only".into());
+        // With no -O flag, ptxas would refuse line tables.
+        program.flags.insert(0, "-gline-directives-only".into());
     }
     let settings = constants(&program.flags)? + &timeline.unwrap_or_default();
     if !settings.is_empty() {

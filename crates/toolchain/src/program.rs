@@ -207,7 +207,7 @@ impl Build<'_> {
             command.args(flags);
             return Ok(command);
         }
-        command.args(flags.iter().filter(|flag| !flag.starts_with(LTO) && *flag != NO_LTO));
+        command.args(flags.iter().filter_map(|flag| for_flang(flag)));
         command.arg("-module-dir").arg(self.scratch);
         // Unwrapped, flang runs the ptxas that it finds on PATH.
         if let Some(cuda) = &self.runtime.toolkits().cuda {
@@ -216,6 +216,14 @@ impl Build<'_> {
             command.env("PATH", env::join_paths(path)?);
         }
         Ok(command)
+    }
+}
+
+/// What flang takes in place of one of clang's flags.
+fn for_flang(flag: &str) -> Option<&str> {
+    match flag {
+        "-gline-directives-only" => Some("-gline-tables-only"),
+        _ => (!flag.starts_with(LTO) && flag != NO_LTO).then_some(flag),
     }
 }
 

@@ -77,6 +77,16 @@ fn a_timeline_that_overflows_says_how_much_it_dropped() {
 }
 
 #[test]
+fn a_program_with_no_optimisation_flag_is_traced_with_its_lines() {
+    let folder = folder("no level", &[("a.c", BARRIERS), ("a.f90", FORTRAN)]);
+    for (source, place) in [("a.c", "a.c:8"), ("a.f90", "FIRModule:3")] {
+        let arguments = ["run", source, "--simulate", "--arch=sm_90", "-Onone", "--trace", "a trace.json"];
+        let ran = Ran::of(&mut xtask(&folder, &arguments)).exits(0).says(place);
+        assert!(!ran.stderr.contains("warning"), "{ran:?}");
+    }
+}
+
+#[test]
 fn fortran_is_traced_even_under_nogpulib() {
     let folder = folder("nogpulib", &[("a.f90", FORTRAN)]);
     for arch in ["sm_90", "gfx90a"] {

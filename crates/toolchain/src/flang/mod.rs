@@ -82,12 +82,8 @@ pub fn run_with_lto(
             output_of(tool("llvm-nm").args(["--defined-only", "--just-symbol-name"]).arg(cuda.libdevice()))?;
         let mut module = names::for_nvidia(&fs::read_to_string(&ir)?, &libdevice.lines().collect());
         let level = job.0.iter().rfind(|word| word.starts_with("-O"));
-        if level.is_some_and(|level| level != "-O0") {
-            // ptxas refuses DWARF in optimised code, and takes only the line directives, as from clang.
-            for kind in ["FullDebug", "LineTablesOnly"] {
-                module =
-                    module.replace(&format!("emissionKind: {kind}"), "emissionKind: DebugDirectivesOnly");
-            }
+        for kind in refused_debug_kinds(level.map(String::as_str)) {
+            module = module.replace(&format!("emissionKind: {kind}"), "emissionKind: DebugDirectivesOnly");
         }
         fs::write(&ir, module)?;
 
@@ -99,6 +95,16 @@ pub fn run_with_lto(
         run(clang.args(["-o", ptxas.value_of("--output-file").context("ptxas has no output")?]).arg(&ir))?;
     }
     Ok(())
+}
+
+/// ptxas refuses DWARF in optimised code, and takes only the line directives, as from clang.
+fn refused_debug_kinds(level: Option<&str>) -> &'static [&'static str] {
+    match level {
+        Some("-O0") => &[],
+        // The link then optimises, unless there is a full -g.
+        None => &["LineTablesOnly"],
+        Some(_) => &["FullDebug", "LineTablesOnly"],
+    }
 }
 
 /// Reads the output of `-###`.
