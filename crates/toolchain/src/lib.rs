@@ -2,6 +2,7 @@
 
 pub mod flang;
 mod language;
+mod limit;
 mod llvm;
 mod program;
 mod runtime;

@@ -6,12 +6,13 @@ use std::{
     fs,
     path::{Path, PathBuf},
     process::Command,
+    time::Duration,
 };
 
 use anyhow::{Context, Result, ensure};
 use ferromp_target::{Target, Vendor};
 
-use crate::{Language, Llvm, Runtime, captured, flang};
+use crate::{Language, Llvm, Runtime, captured, flang, limit};
 
 const LTO: &str = "-foffload-lto";
 const NO_LTO: &str = "-fno-offload-lto";
@@ -99,17 +100,37 @@ impl Program {
         folder: &Path,
         show_commands: bool,
     ) -> Result<Executable> {
+        self.build_by(llvm, runtime, folder, |command| {
+            let shown = if show_commands { format!("{command:?}\n") } else { String::new() };
+            Ok(shown + &diagnostics_of(command)?)
+        })
+    }
+
+    /// As `build`, but fails if a compiler or linker needs more processor time than `limit`.
+    pub fn build_within(
+        &self,
+        llvm: &Llvm,
+        runtime: &Runtime,
+        folder: &Path,
+        limit: Duration,
+    ) -> Result<Executable> {
+        self.build_by(llvm, runtime, folder, |command| limit::run_within(limit, command, diagnostics_of))
+    }
+
+    /// `run` runs one command, and gives its diagnostics.
+    fn build_by(
+        &self,
+        llvm: &Llvm,
+        runtime: &Runtime,
+        folder: &Path,
+        run: impl Fn(&mut Command) -> Result<String>,
+    ) -> Result<Executable> {
         let executable = Executable { folder: folder.to_owned() };
         let scratch = tempfile::tempdir_in(folder)?;
         let build = Build { program: self, llvm, runtime, executable: &executable, scratch: scratch.path() };
         let mut diagnostics = String::new();
         let mut run = |command: &mut Command| {
-            if show_commands {
-                diagnostics += &format!("{command:?}\n");
-            }
-            // lld prints its remarks to standard output.
-            let (remarks, messages) = captured(command)?;
-            diagnostics += &(without_host_noise(&messages) + &remarks);
+            diagnostics += &run(command)?;
             Ok(())
         };
         for Step { mut command, wraps_flang } in build.steps()? {
@@ -126,6 +147,12 @@ impl Program {
         fs::write(executable.diagnostics_file(), diagnostics)?;
         Ok(executable)
     }
+}
+
+fn diagnostics_of(command: &mut Command) -> Result<String> {
+    // lld prints its remarks to standard output.
+    let (remarks, messages) = captured(command)?;
+    Ok(without_host_noise(&messages) + &remarks)
 }
 
 /// flang hands the device's PTX version to its host passes too, which say that they ignore it.

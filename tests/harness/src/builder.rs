@@ -4,6 +4,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use anyhow::{Context, Result};
@@ -26,6 +27,9 @@ const REMARK_FLAGS: [&str; 6] = [
     "--plugin-opt=-pass-remarks=openmp-opt",
 ];
 
+/// Far longer than any test takes to build.
+const USUAL_TIME_LIMIT: Duration = Duration::from_secs(300);
+
 /// What the harness needs of the checkout.
 pub trait Workspace {
     /// The folder of the project's own tests.
@@ -44,6 +48,8 @@ pub struct Builder {
     /// Stands for the contents of a runtime's libraries.
     library_keys: BTreeMap<(RuntimeKind, Vendor), String>,
     unit_kernels: BTreeMap<Vendor, PathBuf>,
+    /// The processor time that each compiler or linker may take.
+    pub(crate) time_limit: Duration,
 }
 
 impl Builder {
@@ -56,6 +62,7 @@ impl Builder {
             runtimes: BTreeMap::new(),
             library_keys: BTreeMap::new(),
             unit_kernels: BTreeMap::new(),
+            time_limit: USUAL_TIME_LIMIT,
         };
         for kind in cases.iter().map(|case| case.runtime).collect::<BTreeSet<_>>() {
             let is_used =
@@ -94,7 +101,7 @@ impl Builder {
         let slot = self.programs.join(cache::key([case.command(None)]));
         let folder = cache::entry(&slot, &key, |folder| {
             remove_all_but(&slot, &key)?;
-            program.build(&self.llvm, runtime, folder, false).map(drop)
+            program.build_within(&self.llvm, runtime, folder, self.time_limit).map(drop)
         })?;
         Ok(Executable { folder })
     }

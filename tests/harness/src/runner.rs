@@ -35,6 +35,9 @@ pub struct Options {
     /// Each run's time limit [default: 120 in the simulator, 15 on a GPU]
     #[arg(long, value_name = "SECONDS")]
     timeout: Option<u64>,
+    /// The processor time that each compiler or linker may take [default: 300]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..))]
+    build_timeout: Option<u64>,
     /// How many cases to build and run at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<std::num::NonZeroUsize>,
@@ -139,7 +142,8 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(cases: &[Case], options: &Options, setup: &Setup, workspace: &dyn Workspace) -> Result<Self> {
-        let builder = Builder::new(setup, workspace, cases)?;
+        let mut builder = Builder::new(setup, workspace, cases)?;
+        builder.time_limit = options.build_timeout.map_or(builder.time_limit, Duration::from_secs);
         Ok(Self { builder, options: options.clone(), one_on_the_gpu: Mutex::new(()) })
     }
 

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, fmt, ops::Range, sync::LazyLock};
 
-use regex_lite::Regex;
+use regex::Regex;
 
 /// Each scope, and the next narrower.
 const NARROWER: [(&str, &str); 3] =

@@ -34,6 +34,16 @@ fn each_way_to_fail_is_caught() {
 }
 
 #[test]
+fn a_build_that_never_ends_is_stopped() {
+    let source = "// test: flags -fconstexpr-steps=4000000000\n\
+                  constexpr int spin(int n) { while (n) {} return n; }\n\
+                  constexpr int never = spin(1);\nint main() {}";
+    let folder = folder("endless build", &[("spin.cpp", source)]);
+    let ran = Ran::of(xtask(&folder, &ONE_CASE).arg("--build-timeout=1")).exits(1);
+    ran.says("a compiler may take 1 s of processor time").says("Killed").says("\n0 passed, 1 failed\n");
+}
+
+#[test]
 fn an_unknown_directive_refuses() {
     let folder = folder("directive", &[("typo.c", &with_directives(&["level O3"]))]);
     Ran::of(&mut xtask(&folder, &ONE_CASE)).refuses("typo.c: line 1: unknown directive `level`");
