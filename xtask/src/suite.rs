@@ -11,16 +11,16 @@ use ferromp_harness::{Test, Workspace};
 
 use crate::checkout::Checkout;
 
-/// Its files make programs only together. The installation's tests build it.
-const CMAKE_EXAMPLE: &str = "examples/cmake/";
+/// The CMake example's files make programs only together. The installation's tests build it.
+fn stands_alone(name: &str) -> bool {
+    !name.starts_with("examples/cmake/")
+}
 
 /// The tests that any of `filters` picks, or all of the project's: those in tests/ and in `folders`.
 pub fn find(filters: &[String], folders: &[&str], checkout: &Checkout) -> Result<Vec<Arc<Test>>> {
     let tests = checkout.tests();
     let own = |part: &str| -> Result<Vec<Test>> {
-        let wanted = |name: &str| {
-            !name.starts_with(CMAKE_EXAMPLE) && name.to_lowercase().contains(&part.to_lowercase())
-        };
+        let wanted = |name: &str| stands_alone(name) && name.to_lowercase().contains(&part.to_lowercase());
         let mut found = Test::find(&tests, &tests, wanted)?;
         for folder in folders.iter().map(|folder| checkout.root.join(folder)).filter(|folder| folder.exists())
         {
@@ -34,7 +34,7 @@ pub fn find(filters: &[String], folders: &[&str], checkout: &Checkout) -> Result
             Ok(path) => {
                 let nearest = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
                 let base = [&*tests, &checkout.root].into_iter().find(|base| path.starts_with(base));
-                Test::find(&path, base.unwrap_or(nearest), |_| true)?
+                Test::find(&path, base.unwrap_or(nearest), |name| base.is_none() || stands_alone(name))?
             }
             Err(_) => own(filter)?,
         };

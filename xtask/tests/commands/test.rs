@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::{Ran, folder, with_directives, xtask};
+use crate::{Ran, folder, root, with_directives, xtask};
 
 const ONE_CASE: [&str; 6] = ["test", ".", "--arch=gfx90a", "-O3", "--simulate", "--jobs=1"];
 
@@ -15,6 +15,11 @@ fn a_folder_of_programs_passes() {
     let folder = folder("passing", &files.each_ref().map(|(name, text)| (*name, text.as_str())));
     let ran = Ran::of(&mut xtask(&folder, &ONE_CASE)).exits(0);
     assert!(ran.stdout.ends_with("\n4 passed, 0 failed\n"), "{ran:?}");
+}
+
+#[test]
+fn the_folder_of_examples_passes() {
+    Ran::of(&mut xtask(&root().join("examples"), &ONE_CASE)).exits(0).says("examples/dot.c");
 }
 
 #[test]
