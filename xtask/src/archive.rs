@@ -40,6 +40,10 @@ impl Output {
             .permissions(fs::Permissions::from_mode(0o666))
             .tempfile_in(path.parent().unwrap_or(&path))
             .with_context(|| format!("cannot write {}", path.display()))?;
+        // Now, and not after minutes of building.
+        if which::which("xz").is_err() {
+            apt::install(&["xz-utils"])?;
+        }
         Ok(Self { file, path, top: Path::new(top) })
     }
 
@@ -84,9 +88,6 @@ fn new_tar() -> io::Result<tar::Builder<File>> {
 }
 
 fn compress(method: &[&str], mut input: File, output: File) -> Result<()> {
-    if which::which("xz").is_err() {
-        apt::install(&["xz-utils"])?;
-    }
     input.rewind()?;
     let status = Command::new("xz")
         .args(["--stdout", "--threads=0"])

@@ -14,7 +14,7 @@ use crate::{archive::Output, checkout::Checkout};
 
 const NAME: &str = concat!("ferromp-", env!("CARGO_PKG_VERSION"));
 
-const DOCUMENTS: [&str; 4] = ["CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT", "docs/install.md"];
+const DOCUMENTS: [&str; 4] = ["CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT", "README.md"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,15 +49,20 @@ pub fn dist(args: &Args, checkout: &Checkout) -> Result<ExitCode> {
             .arg(staging.path())
             .arg(format!("--llvm={}", args.llvm)),
     )?;
-    for document in DOCUMENTS.map(Path::new) {
-        fs::copy(
-            checkout.root.join(document),
-            staging.path().join(document.file_name().unwrap_or_default()),
-        )?;
-    }
+    copy_documents(&checkout.root, staging.path())?;
     out.finish(staging.path())?;
     println!("{}", path.display());
     Ok(ExitCode::SUCCESS)
+}
+
+/// All of docs/, since its pages link to each other.
+fn copy_documents(root: &Path, to: &Path) -> Result<()> {
+    let mut documents = Vec::from(DOCUMENTS.map(PathBuf::from));
+    for page in fs::read_dir(root.join("docs"))? {
+        documents.push(Path::new("docs").join(page?.file_name()));
+    }
+    fs::create_dir(to.join("docs"))?;
+    Ok(documents.iter().try_for_each(|file| fs::copy(root.join(file), to.join(file)).map(drop))?)
 }
 
 /// rustc's flags that keep the builder's folders out of panic messages.

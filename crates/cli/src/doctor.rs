@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path, process::ExitCode};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use ferromp_launch::gpu;
 use ferromp_target::{Release, Vendor};
 use ferromp_toolchain::{Language, Llvm, Toolkits, config_name, toolkits_in};
@@ -27,7 +27,7 @@ pub fn doctor() -> Result<ExitCode> {
         is_usable &= has_cuda || has_rocm;
     }
     for (name, vendor) in [("NVIDIA GPU", Vendor::Nvidia), ("AMD GPU", Vendor::Amd)] {
-        show(name, gpus(vendor).context("`ferromp run` simulates one").as_ref());
+        show(name, gpus(vendor).map_err(|why| anyhow!("{why:#}; `ferromp run` simulates one")).as_ref());
     }
     if let Some(prefix) = install::own_prefix() {
         is_usable &= show("installation", check_installation(&prefix, llvm.as_ref().ok()).as_ref());

@@ -90,6 +90,9 @@ fn ferromp_installs_from_the_archive_and_from_git() {
     let user = User::new("from the archive");
     Ran::of(&mut xtask(&user.home, &["dist", "--debug", "--out", "ferromp.tar.xz"])).exits(0);
     user.runs("tar", &["-xf", "ferromp.tar.xz", "--one-top-level=unpacked", "--strip-components=1"]);
+    for page in ["README.md", "docs/install.md", "docs/simulator.md"] {
+        assert!(user.home.join("unpacked").join(page).is_file(), "the archive lacks {page}");
+    }
     user.installs(&user.home.join("unpacked/bin/ferromp"));
     fs::remove_dir_all(user.home.join("unpacked")).unwrap();
     user.builds_the_cmake_example("-DBUILD_SHARED_LIBS=OFF");
