@@ -1,6 +1,5 @@
 // Tasks in their simple forms: recursive, undeferred, final, untied, with dependences and with destructors.
-// test: upstream-differs it ignores destructors, says that every task is final, and lacks several entry
-// points
+// test: upstream-differs it ignores destructors, calls every task final, and lacks several entry points
 // test: env LIBOMPTARGET_STACK_SIZE=8192
 #include "check.h"
 

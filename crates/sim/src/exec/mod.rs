@@ -21,7 +21,7 @@ use fastrand::Rng;
 use ferromp_target::{Target, Vendor};
 use rustc_hash::FxHashMap;
 
-pub use self::watchdog::Watchdog;
+pub use self::{report::explain_undefined, watchdog::Watchdog};
 use self::{team::Team, warp::FramePool};
 use crate::{
     Options,
@@ -245,5 +245,3 @@ impl Grid {
         self.resident.iter().flat_map(Team::ready_warps).all(|warp| watchdog.is_spinning(&warp.idleness))
     }
 }
-
-pub use report::explain_undefined;
