@@ -58,8 +58,7 @@ export! {
 /// The start of the message for an exception, which a GPU cannot throw.
 macro_rules! thrown {
     ($exception:literal $(, $rest:literal)?) => {
-        // SAFETY: the literal is static and ends in a NUL.
-        unsafe { Text::from_ptr(concat!("a kernel threw std::", $exception, $($rest,)? "\0").as_ptr()) }
+        ferromp_runtime::text!(concat!("a kernel threw std::", $exception $(, $rest)?))
     };
 }
 

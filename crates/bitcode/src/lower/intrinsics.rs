@@ -6,11 +6,7 @@ use ferromp_target::Vendor;
 use super::statics::CONSTANT_SPACE;
 use crate::llvm::{Linkage, Module, Value};
 
-/// Questions that only the user's link can answer: our name for each, its type, and LLVM's name.
-const QUESTIONS: [(&str, &str, &str); 2] = [
-    ("ferromp.is_constant", "i1 (i64)", "llvm.is.constant.i64"),
-    ("ferromp.objectsize", "i64 (ptr, i1, i1, i1)", "llvm.objectsize.i64.p0"),
-];
+const OBJECT_SIZE: &str = "ferromp.objectsize";
 /// How the name of the function begins that is left undefined, to fail a link under the wrong LLVM release.
 pub const REFUSAL: &str = "this_ferromp_library_is_for_";
 const KERNEL_END: &str = "ferromp.kernel_end";
@@ -20,7 +16,7 @@ pub fn define_constant_pointers(module: &mut Module) -> Result<()> {
     let declarations = module.functions().into_iter().filter(|function| function.is_declaration());
     let wanted: Vec<_> = declarations.map(|function| (function.name(), function.value_type())).collect();
     for (name, signature) in wanted {
-        let is_other = name == KERNEL_END || QUESTIONS.iter().any(|question| question.0 == name);
+        let is_other = name == KERNEL_END || name == OBJECT_SIZE;
         let Some(rest) = name.strip_prefix("ferromp.").filter(|_| !is_other) else { continue };
         ensure!(signature == "ptr ()", "`{name}` must take nothing and return a pointer");
         define(
@@ -58,18 +54,25 @@ pub fn define_kernel_end(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-/// Our optimisation sees no caller, and would answer each question with "unknown". So each stays an unknown
-/// function until that is over, though one with the intrinsic's freedom from effects.
-pub fn hide_questions(module: &Module) -> Result<()> {
-    for (name, signature, _) in QUESTIONS {
-        let Some(stand_in) = module.symbol(name) else { continue };
-        ensure!(stand_in.value_type() == signature, "`{name}` must have the type `{signature}`");
-        stand_in.forbid_writes(false);
-        for keyword in ["nocallback", "nofree", "nosync", "nounwind", "willreturn"] {
-            stand_in.add_attribute(keyword);
-        }
+/// Our optimisation sees no caller, and would answer `llvm.objectsize` with "unknown". So it stays an unknown function
+/// until that is over, though one with the intrinsic's freedom from effects.
+pub fn hide_object_size(module: &Module) -> Result<()> {
+    const TYPE: &str = "i64 (ptr, i1, i1, i1)";
+    let Some(stand_in) = module.symbol(OBJECT_SIZE) else { return Ok(()) };
+    ensure!(stand_in.value_type() == TYPE, "`{OBJECT_SIZE}` must have the type `{TYPE}`");
+    stand_in.forbid_writes(false);
+    for keyword in ["nocallback", "nofree", "nosync", "nounwind", "willreturn"] {
+        stand_in.add_attribute(keyword);
     }
     Ok(())
+}
+
+pub fn reveal_object_size(module: &Module) {
+    let Some(stand_in) = module.symbol(OBJECT_SIZE) else { return };
+    stand_in.set_name("llvm.objectsize.i64.p0");
+    // Else OpenMPOpt no longer folds loads from the object.
+    let calls = module.definitions().into_iter().flat_map(Value::calls);
+    calls.filter(|call| call.callee() == stand_in).for_each(Value::ignore_first_pointer);
 }
 
 /// The function that fails a link must not stand in the optimiser's way in the links that drop its call.
@@ -80,19 +83,6 @@ pub fn describe_refusal(module: &Module) {
             refusal.add_attribute(keyword);
         }
         refusal.set_string_attribute("llvm.assume", "ompx_spmd_amenable,omp_no_openmp,omp_no_parallelism");
-    }
-}
-
-pub fn reveal_questions(module: &Module) {
-    for (name, signature, intrinsic) in QUESTIONS {
-        // Core's own uses of the intrinsic are folded by now, and its declaration is gone with them.
-        let Some(stand_in) = module.symbol(name) else { continue };
-        stand_in.set_name(intrinsic);
-        if signature.contains("(ptr") {
-            // Else OpenMPOpt no longer folds loads from the object.
-            let calls = module.definitions().into_iter().flat_map(Value::calls);
-            calls.filter(|call| call.callee() == stand_in).for_each(Value::ignore_first_pointer);
-        }
     }
 }
 

@@ -31,7 +31,7 @@ pub fn lower(module: &mut Module) -> Result<()> {
     functions::lower(module)?;
     lower_linkage(module)?;
     loops::tag_unrollable(module)?;
-    intrinsics::hide_questions(module)?;
+    intrinsics::hide_object_size(module)?;
     intrinsics::describe_refusal(module);
 
     with_opaque_exports(module, |module| {
@@ -40,7 +40,7 @@ pub fn lower(module: &mut Module) -> Result<()> {
         module.run_passes("lto-pre-link<O3>,globaldce")
     })?;
 
-    intrinsics::reveal_questions(module);
+    intrinsics::reveal_object_size(module);
     callbacks::veil(module);
     intrinsics::outline_amd_traps(module)?;
     loops::forbid_unrolling(module);

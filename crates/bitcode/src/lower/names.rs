@@ -8,7 +8,8 @@ use crate::llvm::{Linkage, Module};
 /// What dependencies define for their own use with `no_mangle`: `amdgpu-device-libs` has a `memcmp`.
 const DEPENDENCY_EXPORTS: [&str; 1] = ["memcmp"];
 
-/// Hides what dependencies export and what is marked `internal`, and lets a function marked `rename` take the place of its namesake.
+/// Hides what dependencies export and what is marked `internal`, and lets a function marked `rename` take the
+/// place of its namesake.
 pub fn settle_exports(module: &Module) -> Result<()> {
     for function in module.definitions() {
         let marks = marks::of(function)?;

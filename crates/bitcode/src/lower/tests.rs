@@ -161,24 +161,20 @@ fn nvptx_gives_every_read_modify_write_device_scope() {
 }
 
 #[test]
-fn the_wave_size_and_constancy_are_left_to_the_users_link() {
+fn the_wave_size_and_object_sizes_are_left_to_the_users_link() {
     let ir = r#"
-        declare i1 @ferromp.is_constant(i64)
+        @object = constant [48 x i8] zeroinitializer
+        declare i64 @ferromp.objectsize(ptr, i1, i1, i1)
         define i32 @wave() "target-cpu"="gfx906" { %size = call i32 @llvm.amdgcn.wavefrontsize()
             ret i32 %size }
-        define i1 @known(i64 %n) { %known = call i1 @ferromp.is_constant(i64 %n)
-            %by_core = call i1 @llvm.is.constant.i64(i64 %n)
-            %either = or i1 %known, %by_core
-            ret i1 %either }
-        define i1 @user() { %known = call i1 @known(i64 7)
-            ret i1 %known }"#;
+        define i64 @size(ptr %p) { %size = call i64 @ferromp.objectsize(ptr %p, i1 true, i1 true, i1 false)
+            ret i64 %size }
+        define i64 @user() { %size = call i64 @size(ptr @object)
+            ret i64 %size }"#;
     let mut module = lowered(Amd, ir);
-    assert_holds(
-        &module.to_text(),
-        &["call i32 @llvm.amdgcn.wavefrontsize()", "call i1 @llvm.is.constant.i64("],
-    );
+    assert_holds(&module.to_text(), &["call i32 @llvm.amdgcn.wavefrontsize()", "call i64 @llvm.objectsize."]);
     module.run_passes("default<O2>").unwrap();
-    assert_holds(&module.to_text(), &["ret i1 true", "ret i1 false"]);
+    assert_holds(&module.to_text(), &["ret i64 48", "ret i64 0"]);
 }
 
 #[test]
