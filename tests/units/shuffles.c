@@ -5,6 +5,7 @@
 KERNEL(reverse)
 KERNEL(within_thirds)
 KERNEL(tree_sum)
+KERNEL(tree_steps)
 
 static uint64_t wide_stamp(unsigned thread) { return (uint64_t)stamp(thread, 1) << 32 | stamp(thread, 0); }
 
@@ -37,6 +38,19 @@ static void test_tree_sum(unsigned count) {
   }
 }
 
+static void test_tree_steps(unsigned count) {
+  unsigned threads = 2 * gpu().warp_size;
+  tree_steps(1, threads, count);
+  for (unsigned thread = 0; thread < threads; thread++)
+    for (unsigned step = 0, lane = lane_of(thread); lane < count && 1u << step < count; step++) {
+      unsigned source = (rows[thread][0] >> 8 * step & 0xff) - 1;
+      if (lane % (2 << step) == 0)
+        EXPECT(thread, source, thread + (1 << step));
+      else
+        EXPECT(thread, source - (thread - lane) < count, 1);
+    }
+}
+
 int main(void) {
   for (unsigned i = 0; i < COUNT(BLOCK_SIZES); i++) {
     test_reverse(BLOCK_SIZES[i]);
@@ -44,4 +58,6 @@ int main(void) {
   }
   for (unsigned count = 1; count <= gpu().warp_size; count++)
     test_tree_sum(count);
+  test_tree_steps(32);
+  test_tree_steps(gpu().warp_size);
 }

@@ -11,6 +11,7 @@ use ferromp_gpu::{
     warp::{LaneMask, Shuffle},
 };
 use ferromp_runtime::{
+    level::Level,
     reduce::{self, Route, Slots, Values},
     team::Team,
 };
@@ -30,10 +31,11 @@ const COPY_IN_HIGH_LANES: i16 = 1;
 const COMBINE_IN_EVEN_LANES: i16 = 2;
 
 /// ```text
-/// bit 15  14  13..7  6..0
-///     0   0   0      distance   a plain shuffle among the active lanes
-///     0   1   lanes  distance   Route::Down
-///     1   0   the team's code   Route::FromWarps
+/// bit 15  14  13..7  6  5..0
+///     0   0   0      0  distance   a plain shuffle among the active lanes
+///     0   1   lanes  0  distance   Route::Down
+///     0   1   lanes  1  step       Route::Tree
+///     1   0   the team's code      Route::FromWarps
 /// ```
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -42,12 +44,14 @@ pub struct Offset(i16);
 const FROM_WARPS: i16 = 1 << 15;
 const EXACT_LANES: i16 = 1 << 14;
 const FIELDS: i16 = EXACT_LANES - 1;
+const TREE: u32 = 1 << 6;
 
 impl Offset {
     #[inline(always)]
     fn encode(route: Route) -> Self {
         Self(match route {
-            Route::Down { distance, lanes } => (lanes << 7 | distance) as i16 & FIELDS | EXACT_LANES,
+            Route::Down { distance, lanes } => (lanes << 7 | distance & !TREE) as i16 & FIELDS | EXACT_LANES,
+            Route::Tree { step, lanes } => (lanes << 7 | TREE | step) as i16 & FIELDS | EXACT_LANES,
             Route::FromWarps(team) => team.code() as i16 & FIELDS | FROM_WARPS,
         })
     }
@@ -60,6 +64,8 @@ impl Offset {
             Route::FromWarps(Team::from_code(bits)).carry(piece)
         } else if self.0 & EXACT_LANES == 0 {
             LaneMask::active().shuffle_down(piece, distance)
+        } else if distance & TREE != 0 {
+            Route::Tree { step: distance - TREE, lanes }.carry(piece)
         } else {
             Route::Down { distance, lanes }.carry(piece)
         }
@@ -74,8 +80,8 @@ struct Variables {
 
 impl Values for Variables {
     #[inline(always)]
-    fn are_small(&self) -> bool {
-        self.bytes <= 64
+    fn bytes(&self) -> u64 {
+        self.bytes
     }
 
     #[inline(always)]
@@ -139,7 +145,8 @@ export! {
     fn __kmpc_nvptx_parallel_reduce_nowait_v2(
         _: Location, bytes: u64, list: List, shuffle: ShuffleCallback, _: Unused,
     ) -> i32 {
-        reduce::within_team(Team::current(), &Variables { list, bytes, shuffle }).into()
+        let variables = Variables { list, bytes, shuffle };
+        Team::meet_at(Level::current(), |team| reduce::within_team(team, &variables)).into()
     }
 
     fn __kmpc_shuffle_int32(piece: u32, offset: Offset, _warp_size: i16) -> u32 {
@@ -160,7 +167,8 @@ export! {
         write_to: SlotCallback, combine_into: SlotCallback, _read_from: SlotCallback, combine_from: SlotCallback,
     ) -> i32 {
         let buffer = Buffer { list, memory, slots, write_to, combine_into: Some(combine_into), combine_from };
-        reduce::across_teams(&Variables { list, bytes, shuffle }, &buffer).into()
+        let variables = Variables { list, bytes, shuffle };
+        Team::meet_at(Level::current(), |_| reduce::across_teams(&variables, &buffer)).into()
     }
 
     /// OpenMPOpt would keep the kernel generic if it thought that this might write.

@@ -15,19 +15,13 @@ pub unsafe fn try_print(format: *const c_char, arguments: *const u8) -> Option<i
     unsafe { vendor::try_print(format, arguments) }
 }
 
-/// Has the driver report a failed assertion and fail the launch. Returns false where it cannot.
+/// Has the driver report a failed assertion and fail the launch. Returns only where it cannot.
 ///
 /// # Safety
 ///
 /// All three strings must end in a NUL.
 #[inline(always)]
-#[must_use]
-pub unsafe fn try_abort(
-    message: *const c_char,
-    file: *const c_char,
-    line: u32,
-    function: *const c_char,
-) -> bool {
+pub unsafe fn try_abort(message: *const c_char, file: *const c_char, line: u32, function: *const c_char) {
     // SAFETY: by this function's contract.
     unsafe { vendor::try_abort(message, file, line, function) }
 }

@@ -48,7 +48,7 @@ impl LaneMask {
     /// How many of these lanes are below the caller's.
     #[inline(always)]
     pub fn rank(self) -> u32 {
-        (self.0 & ((1 << lane_id()) - 1)).count_ones()
+        vendor::rank(self.0)
     }
 
     /// Gives every lane whether any `vote` is true.
@@ -85,6 +85,13 @@ impl LaneMask {
     #[inline(always)]
     pub fn shuffle_down<T: Shuffle>(self, value: T, distance: u32) -> T {
         value.by_words(|word| vendor::shuffle_down(self.0, word, distance))
+    }
+
+    /// For the first 32 or 64 lanes: a shuffle down by `2^step` to those whose numbers are multiples of twice that. The
+    /// others get some lane's `value`. It is quicker than [`Self::shuffle_down`] where `step` is a constant.
+    #[inline(always)]
+    pub fn tree_step<T: Shuffle>(self, value: T, step: u32) -> T {
+        value.by_words(|word| vendor::tree_step(self.0, word, step))
     }
 }
 

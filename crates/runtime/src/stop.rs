@@ -104,9 +104,7 @@ fn report(assertion: Option<Assertion>, reason: Text, report: &mut Message) {
     let runtime = Assertion { file: Text::new(c"ferromp"), line: 0, function: Text::EMPTY };
     let Assertion { file, line, function } = assertion.unwrap_or(runtime);
     // SAFETY: each is a `Text`.
-    if unsafe { driver::try_abort(reason.as_ptr(), file.as_ptr(), line, function.as_ptr()) } {
-        return;
-    }
+    unsafe { driver::try_abort(reason.as_ptr(), file.as_ptr(), line, function.as_ptr()) };
     report.push(file.bytes());
     if assertion.is_some() {
         report.push_str(c":").push_number(line.into()).push_str(c": ").push(function.bytes());

@@ -54,6 +54,19 @@ impl Team {
         Self::at(Level::current())
     }
 
+    /// Runs a collective of the current team that has barriers. The optimiser forgets the level and the team at those,
+    /// so it is told again; else later calls would have to load them.
+    #[inline(always)]
+    pub fn meet_at<R>(level: Level, collective: impl FnOnce(Self) -> R) -> R {
+        let team = Self::at(level);
+        let result = collective(team);
+        level.make_current();
+        if level == Level::OUTERMOST {
+            team.make_outermost();
+        }
+        result
+    }
+
     /// No thread may still be in an outermost region with another team.
     #[inline(always)]
     pub fn make_outermost(self) {

@@ -258,6 +258,6 @@ fn round_trip(port: &mut Port) {
 fn give_up() -> ! {
     let reason = c"the host does not answer: libomptarget serves only the last device image that it loaded";
     // SAFETY: each is a C string.
-    let _ = unsafe { driver::try_abort(reason.as_ptr(), c"ferromp".as_ptr(), 0, c"".as_ptr()) };
+    unsafe { driver::try_abort(reason.as_ptr(), c"ferromp".as_ptr(), 0, c"".as_ptr()) };
     ferromp_gpu::trap()
 }

@@ -3,6 +3,7 @@
 //! ```text
 //! feeders     0, 1, 2, ...   each adds its value to slot `team % slots`, after the team before it there
 //! combiners   the last few   wait for the feeders and fold the slots; the very last holds the result
+//! idle teams  any after      ran none of the user's code, and take no part
 //! ```
 //!
 //! A team of many threads folds the slots in parallel, and is the only combiner. Where each team has one thread to
@@ -15,10 +16,14 @@ use crate::{
     kernel::{self, Mode},
     level::Level,
     team::Team,
+    workshare::default_chunk,
 };
 
 /// The square root of the 1024 slots that the compilers ask for, which makes the two folds equally long.
 const LONE_COMBINERS: u32 = 32;
+
+/// Four slots of larger values would set the kernel's register count.
+const MOST_BYTES_BY_FOURS: u64 = 16;
 
 /// The launch's buffer, seen from the calling thread's copies of the variables.
 pub trait Slots {
@@ -45,14 +50,26 @@ pub fn across_teams(values: &impl Values, slots: &impl Slots) -> bool {
     } else {
         Team::ALONE
     };
-    let (own, teams, slot_count) = (grid::block_id(), grid::block_count(), slots.count().max(1));
+    let (own, slot_count) = (grid::block_id(), slots.count().max(1));
+    // Lone combiners would each need the exact number.
+    let teams = if team.size() == 1 { grid::block_count() } else { default_chunk::busy_teams() };
+    if own >= teams {
+        return false;
+    }
     let combiners = if team.size() == 1 { LONE_COMBINERS.min(teams).min(slot_count) } else { 1 };
     let feeders = teams - combiners;
     let is_last = own == teams - 1;
 
     if own >= feeders {
         wait_for(slots, feeders);
-        fold(slots, own - feeders + team.thread(), combiners * team.size(), feeders.min(slot_count));
+        let (first, stride) = (own - feeders + team.thread(), combiners * team.size());
+        let end = feeders.min(slot_count);
+        let rest = if values.bytes() <= MOST_BYTES_BY_FOURS {
+            fold_by_fours(slots, first, stride, end)
+        } else {
+            first
+        };
+        fold(slots, rest, stride, end);
     }
     if is_last && combiners > 1 {
         wait_for(slots, teams - 1);
@@ -80,6 +97,19 @@ fn wait_for(slots: &impl Slots, teams: u32) {
     while slots.teams_done().load_acquire(Scope::Device) < teams {
         clock::pause();
     }
+}
+
+/// Has four loads in flight. Returns the first slot that it has left.
+#[inline(always)]
+fn fold_by_fours(slots: &impl Slots, mut slot: u32, stride: u32, end: u32) -> u32 {
+    while slot + 3 * stride < end {
+        slots.combine_from(slot);
+        slots.combine_from(slot + stride);
+        slots.combine_from(slot + 2 * stride);
+        slots.combine_from(slot + 3 * stride);
+        slot += 4 * stride;
+    }
+    slot
 }
 
 #[inline(always)]

@@ -5,7 +5,12 @@ use ferromp_gpu::{
     warp::{self, LaneMask, Shuffle},
 };
 
-use crate::team::Team;
+use crate::{kernel, team::Team};
+
+/// Larger values are not worth a copy of their code for each step of the tree.
+const MOST_BYTES_UNROLLED: u64 = 64;
+/// What the default block has on NVIDIA, and on AMD with waves of 64.
+const FEW_WARPS: u32 = 4;
 
 shared! {
     static WARP_RESULTS: [u64; (grid::MAX_BLOCK_SIZE / warp::MIN_SIZE) as usize];
@@ -14,8 +19,7 @@ shared! {
 /// The calling thread's copies of the variables being reduced. Each method passes them, a piece at a time, to
 /// [`Route::carry`], so all threads on the route must call it.
 pub trait Values {
-    /// Whether they are few enough to be worth a copy of their code for each step of the tree.
-    fn are_small(&self) -> bool;
+    fn bytes(&self) -> u64;
     /// Combines what arrives into this thread's copies, if `wanted`.
     fn combine(&self, route: Route, wanted: bool);
     /// Replaces this thread's copies by what arrives.
@@ -27,6 +31,8 @@ pub trait Values {
 pub enum Route {
     /// From the lane `distance` above, among the first `lanes` of the warp.
     Down { distance: u32, lanes: u32 },
+    /// A [`LaneMask::tree_step`] among the first `lanes` of the warp, which are 32 or 64.
+    Tree { step: u32, lanes: u32 },
     /// From the first lane of warp `n` to thread `n` of the team. This moves eight bytes for two barriers, where
     /// the compiler's own copy between warps moves four.
     FromWarps(Team),
@@ -38,6 +44,7 @@ impl Route {
     pub fn carry<T: Shuffle>(self, piece: T) -> T {
         match self {
             Self::Down { distance, lanes } => LaneMask::first(lanes).shuffle_down(piece, distance),
+            Self::Tree { step, lanes } => LaneMask::first(lanes).tree_step(piece, step),
             Self::FromWarps(team) => gather_from_warps(team, piece),
         }
     }
@@ -69,18 +76,26 @@ fn within_lanes(values: &impl Values, lanes: u32) {
     }
 }
 
-/// The same for a whole warp, where no step needs a mask or a test. What the upper lanes compute is never used.
+/// The same for 32 or 64 lanes, where no step needs a test. What the other lanes compute is never used.
 #[inline(always)]
-fn within_whole_warp(values: &impl Values) {
-    let step = |distance| Route::Down { distance, lanes: warp::size() };
-    if warp::size() > warp::MIN_SIZE {
-        values.combine(step(32), true);
+fn within_32_or_64_lanes(values: &impl Values, lanes: u32) {
+    let step = |step| values.combine(Route::Tree { step, lanes }, true);
+    step(0);
+    step(1);
+    step(2);
+    step(3);
+    step(4);
+    if lanes > warp::MIN_SIZE {
+        step(5);
     }
-    values.combine(step(16), true);
-    values.combine(step(8), true);
-    values.combine(step(4), true);
-    values.combine(step(2), true);
-    values.combine(step(1), true);
+}
+
+/// The same for two to four lanes of the first warp, all of which must call this.
+#[inline(always)]
+fn within_few_lanes(values: &impl Values, lanes: u32) {
+    let step = |step| Route::Tree { step, lanes: warp::size() };
+    values.combine(step(0), grid::thread_id() + 1 < lanes);
+    values.combine(step(1), lanes > 2);
 }
 
 /// Every member of the team must call this. Returns true to thread 0, which holds the result.
@@ -89,16 +104,21 @@ pub fn within_team(team: Team, values: &impl Values) -> bool {
     if team == Team::ALONE {
         return true;
     }
-    let lanes = team.lanes_in_own_warp();
-    if values.are_small() && lanes == warp::size() {
-        within_whole_warp(values);
+    let (lanes, unrolls) = (team.lanes_in_own_warp(), values.bytes() <= MOST_BYTES_UNROLLED);
+    if unrolls && (lanes == warp::size() || lanes == warp::MIN_SIZE) {
+        // The maximum changes nothing, but makes a constant where a warp has 32 lanes.
+        within_32_or_64_lanes(values, lanes.max(warp::MIN_SIZE));
     } else {
         within_lanes(values, lanes);
     }
     let warps = team.warp_count();
     if warps > 1 {
         values.replace(Route::FromWarps(team));
-        if team.thread() < warps {
+        if unrolls && (kernel::block_fits_in(FEW_WARPS * warp::size()) || warps <= FEW_WARPS) {
+            if team.thread() < warp::size() {
+                within_few_lanes(values, warps);
+            }
+        } else if team.thread() < warps {
             within_lanes(values, warps);
         }
     }

@@ -12,11 +12,5 @@ use crate::{level::Level, task, team::Team};
 #[inline(always)]
 pub fn barrier(level: Level) {
     task::finish_all(level);
-    let team = Team::at(level);
-    team.barrier();
-    // The optimiser forgets both at a barrier, and later calls would have to load them.
-    level.make_current();
-    if level == Level::OUTERMOST {
-        team.make_outermost();
-    }
+    Team::meet_at(level, Team::barrier);
 }

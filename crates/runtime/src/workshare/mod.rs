@@ -17,6 +17,7 @@ use crate::{kernel::Mode, level::Level, team::Team};
 /// Every thread calls this at the start of a kernel, and a barrier follows.
 #[inline(always)]
 pub fn reset_team() {
+    default_chunk::reset_team();
     dispatch::reset_team();
     doacross::reset_team();
 }

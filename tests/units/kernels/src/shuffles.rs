@@ -40,4 +40,15 @@ crate::kernels! {
             launch.record([sum]);
         }
     }
+
+    /// The first `argument` lanes say whose thread number each step of a tree brings them, a byte for each step.
+    fn tree_steps(launch) {
+        let count = launch.argument;
+        if warp::lane_id() < count {
+            let sources = (0..count.ilog2()).map(|step| {
+                u64::from(LaneMask::first(count).tree_step(thread_id() + 1, step)) << (8 * step)
+            });
+            launch.record([sources.sum::<u64>()]);
+        }
+    }
 }
