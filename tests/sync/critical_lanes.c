@@ -1,4 +1,4 @@
-// Lanes of a warp pass a critical construct on to those near them, and take it anew when they are far apart.
+// Any lanes of a warp that come to a critical construct together pass it on to each other.
 // test: repeat
 // test: upstream-differs its lock does not exclude on NVIDIA
 #include "check.h"

@@ -12,15 +12,22 @@ use ferromp_gpu::{
 use ferromp_runtime::{kernel, sync::critical, workshare::default_chunk};
 
 export! {
-    /// In a kernel's sequential part, only OpenMPOpt calls this: to leave a store to thread 0.
+    /// clang calls this for a critical construct. In a kernel's sequential part, any other call is OpenMPOpt's, to leave
+    /// a store to thread 0.
     #[trace(off)]
     fn __kmpc_get_hardware_thread_id_in_block() -> u32 {
+        if let Some(turn) = critical::take_turn() {
+            return turn;
+        }
         kernel::before_guarded_store();
         grid::thread_id()
     }
 
     #[trace(off)]
     fn __kmpc_get_hardware_num_threads_in_block() -> u32 {
+        if let Some(turns) = critical::take_turns() {
+            return turns;
+        }
         default_chunk::note_block_size_query();
         grid::block_size()
     }

@@ -1,19 +1,19 @@
 //! The `critical` construct.
 //!
-//! clang asks which lanes of the warp have come to it, and then lets them in one at a time, lowest first, with a warp
-//! barrier after each. So a lane can leave the mutex locked for the next. flang does neither.
+//! clang asks which lanes of the warp have come to it, then for the thread's number and the block's size, and counts
+//! up to that size, letting each thread in at its own number. We answer with the place in line and the line's length,
+//! so that no turn is empty and the line queues once for the whole device. flang does none of this.
+
+use core::num::NonZero;
 
 use bitflags::bitflags;
-use ferromp_gpu::{
-    PerThread, Uniform, shared,
-    warp::{self, LaneMask},
-};
+use ferromp_gpu::{Atomic, PerThread, Scope, Shared, Uniform, clock, shared, warp::LaneMask};
 
-use super::{mutex::Mutex, sections::lanes_would_block_each_other};
-use crate::stop::stop;
+use super::sections::lanes_would_block_each_other;
+use crate::{invariant, stop::stop};
 
-/// In the model, clang's loop passes this many absent lanes in about the cycles that the mutex takes to change hands.
-const REACH: u32 = 16;
+/// For each line ahead in the queue. A line takes several times as long, so a waiter does not sleep past its turn.
+const PAUSES_PER_LINE: u32 = 2;
 
 bitflags! {
     #[derive(Clone, Copy)]
@@ -26,29 +26,58 @@ bitflags! {
 shared! {
     /// Empty but between [`line_up`] and the thread's turn.
     static PLACE: PerThread<u8>;
+    /// The answers that clang is about to ask for, counted from one. Kept apart from the place, they are optimised away.
+    static TURN: PerThread<u8>;
+    static TURNS: PerThread<u8>;
 }
 
 #[inline(always)]
 pub fn reset_thread() {
     PLACE.set(0);
+    TURN.set(0);
+    TURNS.set(0);
 }
 
 /// Returns the lanes that will take turns with the caller.
 #[inline(always)]
 pub fn line_up() -> LaneMask {
     let lanes = LaneMask::active();
+    let (turn, turns) = (lanes.rank() + 1, lanes.count());
+    // SAFETY: the caller is one of the lanes, and a warp has at most 64.
+    unsafe { invariant!(turn <= 64 && turns > 0) };
     let mut place = Place::empty();
-    let lane = warp::lane_id();
-    place.set(Place::AFTER_ANOTHER, (lanes.0 << 1 << (u64::BITS - 1 - lane)) >> (u64::BITS - REACH) != 0);
-    place.set(Place::BEFORE_ANOTHER, (lanes.0 >> 1 >> lane) << (u64::BITS - REACH) != 0);
+    place.set(Place::AFTER_ANOTHER, turn > 1);
+    place.set(Place::BEFORE_ANOTHER, turn < turns);
     PLACE.set(place.bits());
+    TURN.set(turn as u8);
+    TURNS.set(turns as u8);
     lanes
 }
 
-/// The start of the 32 zeroed bytes, aligned to 8, that the compiler makes for each name.
+#[inline(always)]
+fn take(answer: &Shared<PerThread<u8>>) -> Option<u32> {
+    let value = NonZero::new(answer.get())?;
+    answer.set(0);
+    Some(value.get().into())
+}
+
+/// The caller's place in line, from zero, if it has just lined up.
+#[inline(always)]
+pub fn take_turn() -> Option<u32> {
+    take(&TURN).map(|turn| turn - 1)
+}
+
+/// The length of the caller's line, if it has just lined up.
+#[inline(always)]
+pub fn take_turns() -> Option<u32> {
+    take(&TURNS)
+}
+
+/// The start of the 32 zeroed bytes that the compiler makes for each name. Lines go in in the order of their tickets.
 #[repr(C)]
 pub struct Critical {
-    mutex: Mutex,
+    next_ticket: Atomic<u32>,
+    ticket_inside: Atomic<u32>,
     /// That of the thread that is inside. It is kept here since the constructs nest.
     place: Uniform<u8>,
 }
@@ -62,17 +91,30 @@ impl Critical {
             );
         }
         let place = Place::from_bits_retain(PLACE.get());
-        PLACE.set(0);
+        reset_thread();
         if !place.contains(Place::AFTER_ANOTHER) {
-            self.mutex.lock(1, |_| {});
+            self.queue();
         }
         self.place.set(place.bits());
     }
 
     #[inline(always)]
+    fn queue(&self) {
+        let ticket = self.next_ticket.fetch_add(1, Scope::Device);
+        while let Some(ahead) =
+            NonZero::new(ticket.wrapping_sub(self.ticket_inside.load_acquire(Scope::Device)))
+        {
+            for _ in 0..(ahead.get() - 1) * PAUSES_PER_LINE {
+                clock::pause();
+            }
+        }
+    }
+
+    #[inline(always)]
     pub fn leave(&self) {
         if !Place::from_bits_retain(self.place.get()).contains(Place::BEFORE_ANOTHER) {
-            self.mutex.unlock();
+            Scope::Device.release();
+            self.ticket_inside.fetch_add(1, Scope::Device);
         }
     }
 }
