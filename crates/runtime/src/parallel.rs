@@ -80,7 +80,6 @@ impl<B: Body> Region<'_, B> {
         }
         if let Some(block) = block {
             kernel::sync_outside(block);
-            dispatch::catch_up();
         }
     }
 
@@ -108,6 +107,8 @@ fn start_in_block(team: Team, is_whole_kernel: bool) -> Option<WholeBlock> {
     }
     // SAFETY: in SPMD mode all threads run the code outside parallel regions, with the same values.
     let block = unsafe { WholeBlock::assume() };
+    dispatch::rewind_team();
     block.sync();
+    dispatch::reset_thread();
     Some(block)
 }

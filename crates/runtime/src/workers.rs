@@ -52,6 +52,7 @@ pub fn is_main_thread() -> bool {
 pub fn run(team: Team, wrapper: Wrapper, captures: &[Capture]) {
     team.make_outermost();
     Team::prepare_barrier();
+    dispatch::rewind_team();
     // SAFETY: the workers are waiting at the barrier below; the caller has checked the number of captures.
     unsafe {
         invariant!(captures.len() <= MAX_CAPTURES);
@@ -77,7 +78,7 @@ pub fn accept() -> Option<(Wrapper, bool)> {
     trace::follow_first_worker();
     // SAFETY: the main thread wrote this before the barrier, and waits until the region ends.
     let wrapper = unsafe { WRAPPER.as_ptr().read() }?;
-    dispatch::catch_up();
+    dispatch::reset_thread();
     Some((wrapper, Team::at(Level::OUTERMOST).includes_caller()))
 }
 

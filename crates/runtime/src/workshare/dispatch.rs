@@ -1,7 +1,8 @@
 //! Loops whose threads ask for one chunk at a time: dynamic, guided, runtime and ordered ones.
 //!
 //! No thread waits for another to start or leave a loop. The team keeps a ring of loops in progress, so a thread
-//! can be several `nowait` loops ahead; the last thread to leave a loop makes its slot ready for another.
+//! can be several `nowait` loops ahead. A thread signs off a loop when it starts the next, and the last to do so makes
+//! the slot ready for another. So a region with one loop spends nothing on the ring.
 
 use bitflags::bitflags;
 use ferromp_gpu::{
@@ -46,8 +47,6 @@ struct Slot {
     first: Uniform<u64>,
     span: Uniform<u64>,
     chunk: Uniform<u64>,
-    /// In an ordered loop, the offset of the iteration that may enter its ordered region.
-    turn: Atomic<u64>,
     next_ticket: Atomic<u32>,
     threads_gone: Atomic<u32>,
     kind: Uniform<u8>,
@@ -59,11 +58,14 @@ unsafe impl Concurrent for Slot {}
 bitflags! {
     #[derive(Clone, Copy)]
     struct Progress: u8 {
-        /// The number of loops that the thread has left, modulo 16.
-        const LOOPS = 0xf;
+        /// The number of loops that the thread has signed off, modulo 8.
+        const LOOPS = 0x7;
+        /// Has started another since.
+        const HAS_SLOT = 0x8;
         /// Alone in a loop that it has not yet run.
         const WHOLE_LOOP_AHEAD = 0x10;
-        const IN_LOOP = 0x20;
+        /// The team's latest loop has no iterations, and no slot.
+        const EMPTY = 0x20;
         const ORDERED = 0x40;
         /// Has a ticket whose turn has not come.
         const HOLDING = 0x80;
@@ -72,9 +74,10 @@ bitflags! {
 
 shared! {
     static RING: [Slot; RING_SIZE as usize];
-    /// The number of loops that all threads have left.
+    /// For each slot with an ordered loop, the offset of the iteration that may enter its ordered region.
+    static TURNS: [Atomic<u64>; RING_SIZE as usize];
+    /// The number of loops that all threads have signed off.
     static LOOPS_DONE: Atomic<u32>;
-    static IN_USE: Seen;
     static STATIC_SEEN: Seen;
     static GUIDED_SEEN: Seen;
     static ORDERED_SEEN: Seen;
@@ -107,6 +110,25 @@ impl Progress {
     }
 
     #[inline(always)]
+    fn turn(self) -> &'static Atomic<u64> {
+        &TURNS[usize::from(self.bits() % RING_SIZE)]
+    }
+
+    #[inline(always)]
+    fn rewind_slot(self) {
+        self.turn().set(0);
+        self.slot().next_ticket.set(0);
+    }
+
+    #[inline(always)]
+    fn wait_for_turn(self, iteration: u64) {
+        while self.turn().load(Scope::Block) != iteration {
+            clock::pause();
+        }
+        Scope::Block.acquire();
+    }
+
+    #[inline(always)]
     fn is_ordered(self) -> bool {
         ORDERED_SEEN.get() && self.contains(Self::ORDERED)
     }
@@ -114,39 +136,34 @@ impl Progress {
 
 impl Slot {
     #[inline(always)]
-    fn reset(&self) {
-        self.turn.set(0);
-        self.next_ticket.set(0);
-        self.threads_gone.set(0);
-    }
-
-    #[inline(always)]
     fn is(&self, kind: Kind, seen: &Seen) -> bool {
         seen.get() && self.kind.get() == kind as u8
     }
+}
 
-    #[inline(always)]
-    fn wait_for_turn(&self, iteration: u64) {
-        while self.turn.load(Scope::Block) != iteration {
-            clock::pause();
-        }
-        Scope::Block.acquire();
-    }
+/// Not a loop, which would put the barrier that follows out of the optimiser's sight.
+#[inline(always)]
+fn for_each_slot(action: impl Fn(Progress)) {
+    action(Progress::after_loops(0));
+    action(Progress::after_loops(1));
+    action(Progress::after_loops(2));
+    action(Progress::after_loops(3));
 }
 
 #[inline(always)]
 pub fn reset_team() {
-    // Not a loop, which would put the barrier that follows out of the optimiser's sight.
-    let [first, second, third, fourth] = &*RING;
-    first.reset();
-    second.reset();
-    third.reset();
-    fourth.reset();
-    LOOPS_DONE.set(0);
-    IN_USE.reset();
+    for_each_slot(|progress| progress.slot().threads_gone.set(0));
+    rewind_team();
     STATIC_SEEN.reset();
     GUIDED_SEEN.reset();
     ORDERED_SEEN.reset();
+}
+
+/// Forgets the loops of earlier regions. Call it between two regions' barriers, and [`reset_thread`] in each member.
+#[inline(always)]
+pub fn rewind_team() {
+    for_each_slot(Progress::rewind_slot);
+    LOOPS_DONE.set(0);
 }
 
 #[inline(always)]
@@ -154,32 +171,20 @@ pub fn reset_thread() {
     PROGRESS.set(0);
 }
 
-/// For a thread that may have sat out a region. Call it between two regions' barriers.
-#[inline(always)]
-pub fn catch_up() {
-    if IN_USE.get() {
-        Progress::after_loops(LOOPS_DONE.get() as u8).make_current();
-    }
-}
-
 /// Every member of the team calls this with the same loop, and then [`next`] until that gives [`Next::Done`].
 #[inline(always)]
 pub fn start<N: Count>(level: Level, work: Loop<N>) {
-    let (team, progress) = (Team::at(level), Progress::current());
+    let (team, mut progress) = (Team::at(level), Progress::current());
     if level == Level::OUTERMOST {
         last_iteration::record(team == Team::ALONE);
     }
-    let Some(span) = work.span else { return };
     if team == Team::ALONE {
-        return (progress | Progress::WHOLE_LOOP_AHEAD).make_current();
+        progress.set(Progress::WHOLE_LOOP_AHEAD, work.span.is_some());
+        return progress.make_current();
     }
-    IN_USE.set();
-    while Progress::after_loops(progress.bits().wrapping_sub(LOOPS_DONE.load(Scope::Block) as u8)).bits()
-        >= RING_SIZE
-    {
-        clock::pause();
-    }
-    Scope::Block.acquire();
+    let Some(span) = work.span else { return (progress | Progress::EMPTY).make_current() };
+    progress =
+        if progress.contains(Progress::HAS_SLOT) { move_on(team, progress) } else { Progress::empty() };
 
     let mut chunk = work.chunk;
     match work.kind {
@@ -203,7 +208,7 @@ pub fn start<N: Count>(level: Level, work: Loop<N>) {
     if work.ordered {
         ORDERED_SEEN.set();
     }
-    (progress | Progress::IN_LOOP | if work.ordered { Progress::ORDERED } else { Progress::empty() })
+    (progress | Progress::HAS_SLOT | if work.ordered { Progress::ORDERED } else { Progress::empty() })
         .make_current();
 }
 
@@ -214,7 +219,7 @@ pub fn next<N: Count>(level: Level) -> Next<N> {
         (progress - Progress::WHOLE_LOOP_AHEAD).make_current();
         return if progress.contains(Progress::WHOLE_LOOP_AHEAD) { Next::RunAll } else { Next::Done };
     }
-    if !progress.contains(Progress::IN_LOOP) {
+    if progress.contains(Progress::EMPTY) {
         return Next::Done;
     }
     let slot = progress.slot();
@@ -229,10 +234,7 @@ pub fn next<N: Count>(level: Level) -> Next<N> {
             tickets::fixed(span, N::zero(), size, ticket)
         }
     });
-    let Some(chunk) = chunk else {
-        leave(team, progress);
-        return Next::Done;
-    };
+    let Some(chunk) = chunk else { return Next::Done };
     let indices = Chunk { first: first.wrapping_add(&chunk.first), last: first.wrapping_add(&chunk.last) };
     if progress.is_ordered() && !admit(progress, chunk.first.into()) {
         return Next::AskAgain(indices.first);
@@ -259,12 +261,16 @@ fn take_ticket(progress: Progress, threads: u32) -> u32 {
 /// The lanes that are here together and in the same loop, so that one atomic serves them all.
 #[inline(always)]
 fn companions(progress: Progress) -> LaneMask {
-    let (lanes, loops) = (LaneMask::active(), u32::from((progress & Progress::LOOPS).bits()));
-    // On NVIDIA, lanes that are in different loops can meet here.
-    if !warp::LOCK_STEP && lanes.any(loops != lanes.shuffle(loops, lanes.leader())) {
-        return LaneMask(1 << warp::lane_id());
+    let lanes = LaneMask::active();
+    if warp::LOCK_STEP {
+        return lanes;
     }
-    lanes
+    // On NVIDIA, lanes that are in different loops can meet here. Each loop in progress has its own slot.
+    let agreeing_on = |bit: u8| {
+        let own = progress.bits() & bit != 0;
+        lanes.ballot(own).0 as u32 ^ if own { 0 } else { lanes.0 as u32 }
+    };
+    LaneMask((agreeing_on(1) & agreeing_on(2)).into())
 }
 
 /// Neighbouring lanes get neighbouring chunks.
@@ -279,20 +285,27 @@ fn draw_ticket(progress: Progress) -> u32 {
     lanes.shuffle(first, lanes.leader()) + lanes.rank()
 }
 
+/// Signs off the thread's last loop, and waits until the next slot is free.
 #[inline(always)]
-fn leave(team: Team, progress: Progress) {
+fn move_on(team: Team, progress: Progress) -> Progress {
     let (slot, lanes) = (progress.slot(), companions(progress));
     lanes.sync();
     if lanes.rank() == 0 {
         Scope::Block.release();
         if slot.threads_gone.fetch_add(lanes.count(), Scope::Block) + lanes.count() == team.size() {
             Scope::Block.acquire();
-            slot.reset();
+            slot.threads_gone.set(0);
+            progress.rewind_slot();
             Scope::Block.release();
             LOOPS_DONE.fetch_add(1, Scope::Block);
         }
     }
-    Progress::after_loops(progress.bits().wrapping_add(1)).make_current();
+    let loops = progress.bits().wrapping_add(1);
+    while Progress::after_loops(loops.wrapping_sub(LOOPS_DONE.load(Scope::Block) as u8)).bits() >= RING_SIZE {
+        clock::pause();
+    }
+    Scope::Block.acquire();
+    Progress::after_loops(loops)
 }
 
 /// Whether the thread may start its chunk of an ordered loop. A lane in lock step must not wait inside the loop's
@@ -300,7 +313,7 @@ fn leave(team: Team, progress: Progress) {
 #[inline(always)]
 fn admit(progress: Progress, iteration: u64) -> bool {
     ITERATION.set(iteration);
-    let admitted = !warp::LOCK_STEP || progress.slot().turn.load(Scope::Block) == iteration;
+    let admitted = !warp::LOCK_STEP || progress.turn().load(Scope::Block) == iteration;
     if admitted { progress - Progress::HOLDING } else { progress | Progress::HOLDING }.make_current();
     admitted
 }
@@ -315,7 +328,7 @@ pub fn enter_ordered(level: Level) {
                 c"an ordered region is in a loop that was compiled without its ordered clause, as flang does",
             );
         }
-        progress.slot().wait_for_turn(ITERATION.get());
+        progress.wait_for_turn(ITERATION.get());
     }
 }
 
@@ -325,9 +338,9 @@ pub fn end_iteration(level: Level) {
     let progress = Progress::current();
     if Team::at(level) != Team::ALONE && progress.is_ordered() {
         let iteration = ITERATION.get();
-        progress.slot().wait_for_turn(iteration);
+        progress.wait_for_turn(iteration);
         Scope::Block.release();
-        progress.slot().turn.store(iteration + 1, Scope::Block);
+        progress.turn().store(iteration + 1, Scope::Block);
         ITERATION.set(iteration + 1);
     }
 }
