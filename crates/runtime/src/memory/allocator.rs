@@ -5,7 +5,7 @@
 //! ```
 
 use core::{
-    mem::{MaybeUninit, offset_of},
+    mem::{offset_of, transmute},
     ptr::NonNull,
 };
 
@@ -62,10 +62,13 @@ struct Header {
     /// From the start of the heap's block to the user's bytes.
     offset: u32,
     alignment_log: u8,
-    /// [`IN_USE`] until it is freed. Written only with assertions on.
-    state: MaybeUninit<u8>,
+    /// [`IN_USE`] until it is freed with assertions on.
+    state: u8,
     allocator: Allocator,
 }
+
+/// A header moves as this, since each lane's is in a cache line of its own and every access is paid for.
+type Words = u128;
 
 const IN_USE: u8 = 0xa7;
 
@@ -156,16 +159,12 @@ impl Allocator {
             bytes,
             offset: offset as u32,
             alignment_log: alignment.trailing_zeros() as u8,
-            state: if Features::ASSERTIONS.is_on() {
-                MaybeUninit::new(IN_USE)
-            } else {
-                MaybeUninit::uninit()
-            },
+            state: IN_USE,
             allocator: self,
         };
         // SAFETY: the offset is from one granule to `alignment`, so the header and the bytes both fit.
         unsafe {
-            block.add(offset).cast::<Header>().sub(1).write(header);
+            block.add(offset).cast::<Words>().sub(1).write(transmute::<Header, Words>(header));
             Some(block.add(offset))
         }
     }
@@ -207,13 +206,13 @@ impl Allocation {
             move || heap::could_hold(address),
             c"a pointer is freed or resized that no device allocator gave out in this image",
         );
-        // SAFETY: the pointer is in the heap, and with assertions on every header has a state.
+        // SAFETY: the pointer is in the heap.
         check::that(
             move || unsafe { state.read() } == IN_USE,
             c"a pointer is freed or resized that has been freed already, or is not the start of its block",
         );
         // SAFETY: `allocate_from_heap` put one before the bytes.
-        unsafe { self.0.cast::<Header>().sub(1).read() }
+        unsafe { transmute::<Words, Header>(self.0.cast::<Words>().sub(1).read()) }
     }
 
     #[inline(always)]

@@ -46,28 +46,20 @@ impl Arena<'_> {
         }
     }
 
-    /// Succeeds for a small block if the first place that [`Self::allocate`] would try is empty, as it mostly is.
-    #[inline(always)]
-    pub fn allocate_at_once(self, bytes: usize, caller: u32) -> Option<NonNull<u8>> {
-        let page = probes(self.bitmap.len() as u32, caller).next().filter(|_| bytes <= PAGE)?;
-        self.word(page).compare_exchange_acquire(0, low_bits(granules(bytes)), Scope::Device).ok()?;
-        NonNull::new(self.pages.wrapping_add(page as usize * PAGE))
-    }
-
     /// `caller` is any number that differs between threads. Returns `None` if the arena is full.
     #[inline(always)]
     pub fn allocate(self, bytes: usize, caller: u32) -> Option<NonNull<u8>> {
         // Page numbers have 32 bits, which saves registers in a kernel that allocates.
-        let (count, pages) = (self.bitmap.len() as u32, u32::try_from(bytes.div_ceil(PAGE)).ok()?.max(1));
-        let places = count / pages;
-        let offset = probes(places, caller).find_map(|place| {
-            if bytes <= PAGE {
-                self.claim_within(place, granules(bytes))
-            } else {
-                self.claim_pages(count - (place + 1) * pages, pages)
-            }
-        })?;
-        NonNull::new(self.pages.wrapping_add(offset))
+        let count = self.bitmap.len() as u32;
+        let offset = if bytes <= PAGE {
+            probes(count, caller).find_map(|page| self.claim_within(page, granules(bytes)))
+        } else {
+            let pages = u32::try_from(bytes.div_ceil(PAGE)).ok()?;
+            probes(count / pages, caller)
+                .find_map(|place| self.claim_pages(count - (place + 1) * pages, pages))
+        }?;
+        // SAFETY: the offset is within the pages.
+        Some(unsafe { NonNull::new_unchecked(self.pages.add(offset)) })
     }
 
     /// # Safety
@@ -95,18 +87,15 @@ impl Arena<'_> {
     #[inline(always)]
     fn claim_within(self, page: u32, granules: u32) -> Option<usize> {
         // Guessing that the page is empty saves a load when it is, and a failed exchange serves as one.
-        let mut taken = 0;
-        loop {
-            let start = first_run(!taken, granules)?;
-            match self.word(page).compare_exchange_acquire(
-                taken,
-                taken | low_bits(granules) << start,
-                Scope::Device,
-            ) {
-                Ok(_) => return Some(page as usize * PAGE + start as usize * ALIGNMENT),
-                Err(now) => taken = now,
-            }
+        let (mut taken, mut start) = (0, 0);
+        while let Err(now) = self.word(page).compare_exchange_acquire(
+            taken,
+            taken | low_bits(granules) << start,
+            Scope::Device,
+        ) {
+            (taken, start) = (now, first_run(!now, granules)?);
         }
+        Some(page as usize * PAGE + start as usize * ALIGNMENT)
     }
 
     #[inline(always)]

@@ -65,9 +65,11 @@ pub unsafe fn free(block: NonNull<u8>, bytes: usize) {
         if count > MOST_BLOCKS || bytes > LARGEST_BLOCK {
             return heap::free(block.as_ptr(), bytes);
         }
-        block.cast().write(Entry { older, bytes: bytes as u32, count });
+        // The optimiser takes a task's block for gone once it is freed, and would delete a store through `block`.
+        let place = heap::compress(block.as_ptr());
+        heap::expand(place).cast::<Entry>().write(Entry { older, bytes: bytes as u32, count });
+        NEWEST.set(place);
     }
-    NEWEST.set(heap::compress(block));
 }
 
 #[inline(always)]

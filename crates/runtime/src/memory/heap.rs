@@ -28,8 +28,8 @@ fn arena() -> Arena<'static> {
 
 /// A block's place in the heap, in half the bits of a pointer. It is never zero.
 #[inline(always)]
-pub fn compress(block: NonNull<u8>) -> u32 {
-    ((block.addr().get() - (&raw const MEMORY).addr()) / ALIGNMENT) as u32
+pub fn compress(block: *mut u8) -> u32 {
+    ((block.addr() - (&raw const MEMORY).addr()) / ALIGNMENT) as u32
 }
 
 #[inline(always)]
@@ -47,7 +47,7 @@ pub fn could_hold(address: usize) -> bool {
 
 /// Returns `None` if the heap is full.
 pub fn try_allocate(bytes: usize) -> Option<NonNull<u8>> {
-    arena().allocate_at_once(bytes, caller()).or_else(|| arena().allocate(bytes, caller()))
+    arena().allocate(bytes, caller())
 }
 
 /// For the runtime's own needs, where no caller could handle a failure.

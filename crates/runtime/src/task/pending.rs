@@ -3,7 +3,7 @@
 //! They form a ring in the order of their creation, with a mark wherever a taskgroup began while it was not empty.
 //! Only the thread that made a task touches it, apart from fulfilling its event.
 
-use core::{iter, ptr, slice};
+use core::{iter, slice};
 
 use bitflags::bitflags;
 use ferromp_gpu::{Atomic, PerThread, Scope, clock, shared};
@@ -80,7 +80,8 @@ struct Node {
 }
 
 shared! {
-    static OLDEST: PerThread<*mut ()>;
+    /// Compressed, or zero.
+    static OLDEST: PerThread<u32>;
 }
 
 static FINISHED_PARENTS: Atomic<u64> = Atomic::new(0);
@@ -93,7 +94,7 @@ struct Link(*mut Node);
 impl Link {
     #[inline(always)]
     fn oldest() -> Option<Self> {
-        Some(Self(OLDEST.get().cast())).filter(|link| !link.0.is_null())
+        Some(OLDEST.get()).filter(|&place| place != 0).map(|place| Self(heap::expand(place).cast()))
     }
 
     #[inline(always)]
@@ -140,13 +141,13 @@ impl Link {
         }
         older.with(|node| node.newer = this);
         newer.with(|node| node.older = this);
-        OLDEST.set(newer.0.cast());
+        OLDEST.set(heap::compress(newer.0.cast()));
     }
 
     fn remove(self) {
         let (older, newer) = self.with(|node| (Self(node.older), Self(node.newer)));
         if Some(self) == Self::oldest() {
-            OLDEST.set(if newer == self { ptr::null_mut() } else { newer.0.cast() });
+            OLDEST.set(if newer == self { 0 } else { heap::compress(newer.0.cast()) });
         }
         older.with(|node| node.newer = newer.0);
         newer.with(|node| node.older = older.0);
@@ -178,7 +179,7 @@ fn has_predecessor(parent: u64, start: Option<Link>, dependences: &[Dependence])
 
 #[inline(always)]
 pub fn reset() {
-    OLDEST.set(ptr::null_mut());
+    OLDEST.set(0);
 }
 
 #[inline(always)]
