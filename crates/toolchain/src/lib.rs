@@ -4,6 +4,7 @@ pub mod flang;
 mod language;
 mod limit;
 mod llvm;
+mod openmp_opt;
 mod program;
 mod runtime;
 mod toolkits;

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use ferromp_fetch::replace_file;
 use ferromp_target::Vendor;
 
-use crate::{Cuda, Language, Toolkits};
+use crate::{Cuda, Language, Toolkits, openmp_opt};
 
 /// A second config file, for programs that are to run in the simulator.
 pub const SIMULATE_CONFIG: &str = "ferromp-simulate.cfg";
@@ -37,6 +37,8 @@ fn pipeline(language: Language) -> String {
         "require<globals-aa>,function(invalidate<aa>,sroa,simplifycfg,instcombine<no-verify-fixpoint>,gvn)",
         // That has also found the bodies of tasks. With those inlined, their records go.
         "always-inline,function(sroa,instcombine<no-verify-fixpoint>,gvn,instcombine<no-verify-fixpoint>)",
+        // LLVM's own passes delete only the shared variables that nothing reads when they start.
+        "openmp-opt-postlink,function(instcombine<no-verify-fixpoint>,simplifycfg,gvn)",
         "lto<O3>",
     ]
     .join(",")
@@ -135,17 +137,7 @@ fn config(kind: RuntimeKind, toolkits: &Toolkits, language: Language) -> String 
     lines.extend(library_options(kind, language));
     if kind == RuntimeKind::Ferromp {
         lines.push(format!("-Xoffload-linker --lto-newpm-passes={}", pipeline(language)));
-        // OpenMPOpt would take a kernel's thread limit for its block size, and so for the size of a team's chunk. The
-        // host gives short loops smaller blocks, and most of their teams would then have no work.
-        lines.push("-Xoffload-linker --plugin-opt=-openmp-opt-disable-folding".to_owned());
-        if language == Language::Fortran {
-            // OpenMPOpt crashes as it builds a worker loop for flang's regions, which have no wrapper.
-            lines.push("-Xoffload-linker --plugin-opt=-openmp-opt-disable-state-machine-rewrite".to_owned());
-        } else {
-            lines.push("-Xarch_device -mllvm=-openmp-opt-disable-folding".to_owned());
-            // Else clang calls NVIDIA's vprintf itself, and OpenMPOpt keeps the team's state for that unknown callee.
-            lines.push("-Xarch_device -fno-builtin-printf".to_owned());
-        }
+        lines.extend(openmp_opt::options(language));
     }
     lines.join("\n") + "\n"
 }

@@ -90,7 +90,8 @@ pub fn run_with_lto(
         let mut clang = tool("clang");
         clang.args(["-cc1", "-triple", Vendor::Nvidia.triple(), "-emit-llvm-bc", "-flto=full"]);
         clang.args(["-target-cpu", &target.cpu, "-target-feature", &cuda.ptx_feature]);
-        clang.args(level);
+        // flang has run OpenMPOpt already, with the options that it needs.
+        clang.args(level).args(["-mllvm", "-openmp-opt-disable"]);
         clang.arg("-mlink-builtin-bitcode").arg(cuda.libdevice());
         run(clang.args(["-o", ptxas.value_of("--output-file").context("ptxas has no output")?]).arg(&ir))?;
     }
