@@ -14,7 +14,7 @@ const ONE_STEP_PER_VALUE: &str = "-attributor-max-potential-values-iterations=1"
 
 /// If its analysis stops at the usual 256 rounds, it may mark a kernel as SPMD without making it so, and every thread
 /// then runs the sequential part. Each loop of a kernel takes a round or more. But a recursion that walks along a
-/// local array takes every round that there is, in cubic time: 4 seconds for this many.
+/// local array takes every round that there is, in cubic time: 4 seconds a run for this many.
 const MORE_ROUNDS: &str = "-openmp-opt-max-iterations=1024";
 
 /// Its late run, function by function, may take any number of rounds, and comes after calls are marked `tail`.
