@@ -1,5 +1,5 @@
 // The runtime keeps four `nowait` loops at once, so a wave that starts the fifth overwrites the record of the
-// first. The last wave to leave that loop must pass on what the others did in it, as it does this test's
+// first. The last wave to start the second must pass on what the others did before, as it does this test's
 // mark.
 // test: levels O3
 // test: repeat
@@ -14,9 +14,9 @@ int main(void) {
   {
     int thread = omp_get_thread_num(), wave = thread / 64;
     for (int loop = 0; loop <= RING; loop++) {
-      for (int delay = loop == 0 ? 2 * wave : loop == 1 && wave != FAST ? 5 : 0; delay > 0; delay--)
+      for (int delay = loop == 1 ? 2 * wave : loop == 2 && wave != FAST ? 5 : 0; delay > 0; delay--)
         dawdle(&word);
-      if (loop == 0 && thread == MARKER * 64)
+      if (loop == 1 && thread == MARKER * 64)
         mark = 42;
 #pragma omp for schedule(dynamic) nowait
       for (int i = 0; i < 3; i++)
