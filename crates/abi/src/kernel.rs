@@ -57,7 +57,7 @@ export! {
         });
         // Any earlier, this costs some kernels an instruction.
         release::check(environment);
-        // With the same low half in both, the optimiser knows the level in its loop.
+        // With the same low half in all three, the optimiser knows the level in its loop.
         let worker = if role.works { workers::THREAD_ID } else { workers::THREAD_ID.wrapping_sub(1 << 16) };
         select_unpredictable(role.runs_user_code, -1, worker)
     }

@@ -111,12 +111,14 @@ macro_rules! for_index_types {
                 chunk = schedule::has_chunks(schedule).then_some(chunk)
             )]
             fn $distribute_init(
-                location: Location, _: ThreadId, schedule: i32, runs_last: &mut i32,
+                location: Location, thread: ThreadId, schedule: i32, runs_last: &mut i32,
                 lower: &mut $index, upper: &mut $index, stride: &mut $index, _step: $index, chunk: $index,
             ) {
                 let whole = (*lower, *upper);
                 check::chunks_per_team(location, move || chunks(whole, if schedule::has_chunks(schedule) { chunk } else { 1 }));
-                Bounds { runs_last, lower, upper, stride }.narrow(schedule, chunk, workshare::distribute);
+                Bounds { runs_last, lower, upper, stride }.narrow(schedule, chunk, |iterations, chunking, runs_last| {
+                    workshare::distribute(thread.level(), iterations, chunking, runs_last)
+                });
             }
 
             /// The last argument promises at most one iteration for each thread. It is not always kept.

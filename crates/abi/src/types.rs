@@ -42,11 +42,11 @@ pub struct ThreadId(i32);
 impl ThreadId {
     #[inline(always)]
     pub fn at(level: Level) -> Self {
-        Self(level.0.into())
+        Self(level.thread_id().into())
     }
 
     #[inline(always)]
     pub fn level(self) -> Level {
-        Level(self.0 as u16)
+        Level::of_thread_id(self.0 as u16)
     }
 }

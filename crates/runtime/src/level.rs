@@ -30,6 +30,18 @@ impl Level {
         LEVEL.set(self.0);
     }
 
+    /// The low half of a thread id. It counts down, so that the outermost level has the bits of the -1 that
+    /// `__kmpc_target_init` gives the main thread; the optimiser then knows a worker's level whatever that call chose.
+    #[inline(always)]
+    pub const fn thread_id(self) -> u16 {
+        self.0.wrapping_neg()
+    }
+
+    #[inline(always)]
+    pub fn of_thread_id(id: u16) -> Self {
+        Self(id.wrapping_neg())
+    }
+
     /// No GPU has the stack for 2^16 levels.
     #[inline(always)]
     pub fn deeper(self) -> Self {

@@ -23,7 +23,7 @@ pub type Wrapper = unsafe extern "C" fn(unused: u16, thread_id: i32);
 
 /// The thread id that workers pass to a wrapper. Its low half is [`Level::OUTERMOST`], and it is below any worker
 /// count that OpenMPOpt's loop may compare it with.
-pub const THREAD_ID: i32 = i32::MIN + Level::OUTERMOST.0 as i32;
+pub const THREAD_ID: i32 = i32::MIN + Level::OUTERMOST.thread_id() as i32;
 
 shared! {
     /// `None` ends the workers. The main thread writes these two only while the workers wait for a region.

@@ -8,15 +8,21 @@ pub mod last_iteration;
 mod partition;
 mod tickets;
 
-use ferromp_gpu::grid;
+use ferromp_gpu::{grid, shared};
 pub use partition::{Chunking, Count, Iterations, Member, Share};
 pub use tickets::Chunk;
 
-use crate::{kernel::Mode, level::Level, team::Team};
+use crate::{feature::Seen, kernel::Mode, level::Level, team::Team};
+
+shared! {
+    /// A `distribute` inside a parallel region, which OpenMP forbids and clang compiles.
+    static NESTED_DISTRIBUTE_SEEN: Seen;
+}
 
 /// Every thread calls this at the start of a kernel, and a barrier follows.
 #[inline(always)]
 pub fn reset_team() {
+    NESTED_DISTRIBUTE_SEEN.reset();
     default_chunk::reset_team();
     dispatch::reset_team();
     doacross::reset_team();
@@ -48,6 +54,12 @@ pub fn for_static<N: Count>(
     chunking: Chunking<N>,
     runs_last: &mut i32,
 ) -> Share<N> {
+    // A thread that is alone gets one chunk, which LLVM can unroll. The loop of a `distribute parallel for` takes no
+    // chunks but those it asks for.
+    if level != Level::OUTERMOST && !NESTED_DISTRIBUTE_SEEN.get() {
+        *runs_last = 1;
+        return iterations.all();
+    }
     let team = Team::at(level);
     let mut share = iterations.share(chunking, Member::of_team(team));
     if doacross::needs_one_lane_per_warp(team) {
@@ -67,10 +79,14 @@ pub fn for_static<N: Count>(
 /// The calling team's share of a `distribute` loop. `runs_last` is final only after [`end_distribute`].
 #[inline(always)]
 pub fn distribute<N: Count>(
+    level: Level,
     iterations: Iterations<N>,
     chunking: Chunking<N>,
     runs_last: &mut i32,
 ) -> Share<N> {
+    if level != Level::OUTSIDE {
+        NESTED_DISTRIBUTE_SEEN.set();
+    }
     let (team, is_one_region) = (Member::of_league(), Mode::current().is_one_region());
     let chunking = if is_one_region { default_chunk::improve(chunking, iterations, team) } else { chunking };
     let share = iterations.share(chunking, team);

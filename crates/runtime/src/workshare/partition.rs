@@ -88,6 +88,12 @@ impl<N: Count> Iterations<N> {
         }
     }
 
+    /// The share of a member that is alone.
+    #[inline(always)]
+    pub fn all(self) -> Share<N> {
+        self.first_chunk_only(self.span)
+    }
+
     #[inline(always)]
     fn round_robin(self, chunk: N, member: Member<N>) -> Share<N> {
         let lower = self.first.wrapping_add(&(member.id * chunk));
@@ -105,9 +111,7 @@ impl<N: Count> Iterations<N> {
         if member.id > self.span {
             return self.nothing();
         }
-        let rest = self.from(member.id);
-        let (stride, last_chunk) = (rest.span + N::one(), rest.span.is_zero().then_some(rest));
-        Share { lower: rest.first, upper: rest.first, stride, last_chunk }
+        self.from(member.id).first_chunk_only(N::zero())
     }
 
     /// Chunks of size `chunk` if one round of them covers the loop, else even ones.
@@ -121,13 +125,17 @@ impl<N: Count> Iterations<N> {
         let Some(start) = start.filter(|&start| start <= self.span && (is_longer || !size.is_zero())) else {
             return self.nothing();
         };
-        let rest = self.from(start);
-        let span = if is_longer { size } else { size - N::one() };
+        self.from(start).first_chunk_only(if is_longer { size } else { size - N::one() })
+    }
+
+    /// A chunk of at most `span + 1` iterations, and a stride that leaves the loop.
+    #[inline(always)]
+    fn first_chunk_only(self, span: N) -> Share<N> {
         Share {
-            lower: rest.first,
-            upper: rest.first.wrapping_add(&span.min(rest.span)),
-            stride: rest.span.wrapping_add(&N::one()),
-            last_chunk: (span >= rest.span).then_some(rest),
+            lower: self.first,
+            upper: self.first.wrapping_add(&span.min(self.span)),
+            stride: self.span.wrapping_add(&N::one()),
+            last_chunk: (span >= self.span).then_some(self),
         }
     }
 
