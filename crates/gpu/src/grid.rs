@@ -54,3 +54,9 @@ pub fn block_id() -> u32 {
 pub fn block_count() -> u32 {
     Axis::X.block_count()
 }
+
+/// No more threads than this run on the GPU at once. `None` where a kernel cannot tell.
+#[inline(always)]
+pub fn most_resident_threads() -> Option<u32> {
+    vendor::most_resident_threads()
+}

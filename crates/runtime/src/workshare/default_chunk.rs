@@ -52,9 +52,12 @@ fn note_idle_teams<N: Count>(span: N, chunk: N, team: N) {
 pub fn improve<N: Count>(chunking: Chunking<N>, iterations: Iterations<N>, team: Member<N>) -> Chunking<N> {
     match chunking {
         Chunking::Of(block) if kernel::reduces_across_teams() && ASKED_FOR_BLOCK_SIZE.get() != 0 => {
-            let Some(round) = block.checked_mul(&team.count).filter(|round| *round <= iterations.span) else {
+            let threads = block.checked_mul(&team.count).unwrap_or(N::max_value());
+            // A team that had to wait for a place would only add another reduction.
+            let round = grid::most_resident_threads().map_or(threads, |most| threads.min(most.into()));
+            if round > iterations.span {
                 return chunking;
-            };
+            }
             let rounds = iterations.span / round.max(N::one()) + N::one();
             let Some(chunk) = block.checked_mul(&rounds) else { return chunking };
             note_idle_teams(iterations.span, chunk, team.id);
