@@ -91,10 +91,10 @@ export! {
     }
 
     /// The captures are in static memory, so there is nothing to end. `export_stateful!` calls this, and needs a call
-    /// that OpenMPOpt cannot delete.
+    /// that OpenMPOpt cannot delete. Unlike `black_box`, this one leaves the optimiser what it knows of memory.
     #[trace(off)]
     fn __kmpc_end_sharing_variables() {
-        core::hint::black_box(());
+        ferromp_gpu::side_effect();
     }
 
     fn __kmpc_get_shared_variables(captures: &mut MaybeUninit<*mut Capture>) {

@@ -26,4 +26,4 @@ mod vendor;
 pub use atomic::{Atomic, Concurrent, Scope, Uniform, Word};
 pub use private::{is_private, private_at};
 pub use shared::{PerThread, Shared, dynamic_shared};
-pub use vendor::trap;
+pub use vendor::{side_effect, trap};

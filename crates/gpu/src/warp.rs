@@ -81,6 +81,12 @@ impl LaneMask {
         value.by_words(|word| vendor::shuffle(self.0, word, from))
     }
 
+    /// Gives every lane the leader's `value`.
+    #[inline(always)]
+    pub fn broadcast<T: Shuffle>(self, value: T) -> T {
+        value.by_words(|word| vendor::broadcast(self.0, word, self.leader()))
+    }
+
     /// Gives every lane the `value` of the lane `distance` above it; unspecified if that one is not in the mask.
     #[inline(always)]
     pub fn shuffle_down<T: Shuffle>(self, value: T, distance: u32) -> T {

@@ -107,7 +107,7 @@ impl Port {
     ) -> R {
         let is_leader = warp::lane_id() == lanes.leader();
         let claimed = if is_leader { claim(Header { lanes, request }) } else { 0 };
-        let index = lanes.shuffle(claimed, lanes.leader()) as usize;
+        let index = lanes.broadcast(claimed) as usize;
         let mut port = Self { lanes, index, patience, is_served: false };
         lanes.sync();
         let result = conversation(&mut port);

@@ -52,11 +52,10 @@ impl Arena<'_> {
         // Page numbers have 32 bits, which saves registers in a kernel that allocates.
         let count = self.bitmap.len() as u32;
         let offset = if bytes <= PAGE {
-            probes(count, caller).find_map(|page| self.claim_within(page, granules(bytes)))
+            search(count, caller, |page| self.claim_within(page, granules(bytes)))
         } else {
             let pages = u32::try_from(bytes.div_ceil(PAGE)).ok()?;
-            probes(count / pages, caller)
-                .find_map(|place| self.claim_pages(count - (place + 1) * pages, pages))
+            search(count / pages, caller, |place| self.claim_pages(count - (place + 1) * pages, pages))
         }?;
         // SAFETY: the offset is within the pages.
         Some(unsafe { NonNull::new_unchecked(self.pages.add(offset)) })
@@ -80,7 +79,7 @@ impl Arena<'_> {
 
     #[inline(always)]
     fn word(&self, page: u32) -> &Atomic<u64> {
-        // SAFETY: pages come from `probes`, which stays below the count, or from blocks of this arena.
+        // SAFETY: pages come from `search`, which stays below the count, or from blocks of this arena.
         unsafe { self.bitmap.get_unchecked(page as usize) }
     }
 
@@ -139,21 +138,32 @@ fn first_run(mut bits: u64, length: u32) -> Option<u32> {
     (bits != 0).then(|| bits.trailing_zeros())
 }
 
-/// The places to try: the caller's own, then all the others if they are few, or else some at random.
+/// Tries the caller's own place, then all the others if they are few, or else some at random.
 #[inline(always)]
-fn probes(places: u32, caller: u32) -> impl Iterator<Item = u32> {
-    let half = places.div_ceil(2).max(1);
-    let mut state = caller;
-    (0..places.min(TRIES)).map(move |attempt| {
-        if attempt == 0 || places <= TRIES {
-            let place = caller % half + attempt;
-            return if place < places { place } else { place - places };
+fn search(places: u32, caller: u32, claim: impl Fn(u32) -> Option<usize>) -> Option<usize> {
+    if places == 0 {
+        return None;
+    }
+    let half = places.div_ceil(2);
+    let (mut place, mut state, mut tries) = (caller % half, caller, 0);
+    loop {
+        if let Some(offset) = claim(place) {
+            return Some(offset);
         }
-        // The clock keeps a thread that allocates many blocks from retracing its steps.
-        state = (state ^ state >> 15 ^ clock::ticks() as u32).wrapping_add(attempt).wrapping_mul(0x9e37_79b1);
-        let range = if attempt < TRIES_IN_OWN_HALF { half } else { places };
-        ((u64::from(state) * u64::from(range)) >> 32) as u32
-    })
+        tries += 1;
+        if tries == places.min(TRIES) {
+            return None;
+        }
+        place = if places <= TRIES {
+            if place + 1 < places { place + 1 } else { 0 }
+        } else {
+            // The clock keeps a thread that allocates many blocks from retracing its steps.
+            state =
+                (state ^ state >> 15 ^ clock::ticks() as u32).wrapping_add(tries).wrapping_mul(0x9e37_79b1);
+            let range = if tries < TRIES_IN_OWN_HALF { half } else { places };
+            ((u64::from(state) * u64::from(range)) >> 32) as u32
+        };
+    }
 }
 
 #[cfg(test)]

@@ -20,15 +20,24 @@ bitflags! {
     struct Place: u8 {
         const AFTER_ANOTHER = 1;
         const BEFORE_ANOTHER = 2;
+        /// The place is for the construct that the thread entered last, and has not left.
+        const TAKEN = 4;
     }
 }
 
 shared! {
-    /// Empty but between [`line_up`] and the thread's turn.
+    /// Empty but from [`line_up`] until the thread leaves a construct.
     static PLACE: PerThread<u8>;
     /// The answers that clang is about to ask for, counted from one. Kept apart from the place, they are optimised away.
     static TURN: PerThread<u8>;
     static TURNS: PerThread<u8>;
+}
+
+impl Place {
+    #[inline(always)]
+    fn current() -> Self {
+        Self::from_bits_retain(PLACE.get())
+    }
 }
 
 #[inline(always)]
@@ -78,28 +87,30 @@ pub fn take_turns() -> Option<u32> {
 pub struct Critical {
     next_ticket: Atomic<u32>,
     ticket_inside: Atomic<u32>,
-    /// That of the thread that is inside. It is kept here since the constructs nest.
+    /// That of the thread that is inside. A construct nested in this one wipes the thread's own copy.
     place: Uniform<u8>,
 }
 
 impl Critical {
     #[inline(always)]
     pub fn enter(&self) {
-        if lanes_would_block_each_other() {
-            stop(
-                c"several lanes of one AMD wave enter a critical construct together, and would wait for ever",
-            );
-        }
-        let place = Place::from_bits_retain(PLACE.get());
+        let place =
+            Some(Place::current()).filter(|place| !place.contains(Place::TAKEN)).unwrap_or(Place::empty());
         reset_thread();
         if !place.contains(Place::AFTER_ANOTHER) {
             self.queue();
         }
         self.place.set(place.bits());
+        PLACE.set((place | Place::TAKEN).bits());
     }
 
     #[inline(always)]
     fn queue(&self) {
+        if lanes_would_block_each_other() {
+            stop(
+                c"several lanes of one AMD wave enter a critical construct together, and would wait for ever",
+            );
+        }
         let ticket = self.next_ticket.fetch_add(1, Scope::Device);
         while let Some(ahead) =
             NonZero::new(ticket.wrapping_sub(self.ticket_inside.load_acquire(Scope::Device)))
@@ -112,7 +123,10 @@ impl Critical {
 
     #[inline(always)]
     pub fn leave(&self) {
-        if !Place::from_bits_retain(self.place.get()).contains(Place::BEFORE_ANOTHER) {
+        let own = Place::current();
+        let place = if own.contains(Place::TAKEN) { own } else { Place::from_bits_retain(self.place.get()) };
+        PLACE.set(0);
+        if !place.contains(Place::BEFORE_ANOTHER) {
             Scope::Device.release();
             self.ticket_inside.fetch_add(1, Scope::Device);
         }

@@ -2,7 +2,7 @@
 //!
 //! No thread waits for another to start or leave a loop. The team keeps a ring of loops in progress, so a thread
 //! can be several `nowait` loops ahead. A thread signs off a loop when it starts the next, and the last to do so makes
-//! the slot ready for another. So a region with one loop spends nothing on the ring.
+//! the slot ready for another. So a region with one loop only rewinds the ring.
 
 use bitflags::bitflags;
 use ferromp_gpu::{
@@ -282,7 +282,7 @@ fn draw_ticket(progress: Progress) -> u32 {
     } else {
         0
     };
-    lanes.shuffle(first, lanes.leader()) + lanes.rank()
+    lanes.broadcast(first) + lanes.rank()
 }
 
 /// Signs off the thread's last loop, and waits until the next slot is free.

@@ -3,10 +3,15 @@
 //! The compiler steps from chunk to chunk by adding our stride to the bounds, in the loop's own index type. So the
 //! step that leaves the loop must not wrap round, and close to the type's limit the deal changes to make sure of it.
 
-use num_traits::{PrimInt, Unsigned, WrappingAdd, WrappingSub};
+use num_traits::{
+    PrimInt, Unsigned, WrappingAdd, WrappingSub,
+    ops::overflowing::{OverflowingAdd, OverflowingMul},
+};
 
 /// `u32` or `u64`. Signed indices are held as their bits.
-pub trait Count: PrimInt + Unsigned + WrappingAdd + WrappingSub + From<u32> + Into<u64> {
+pub trait Count:
+    PrimInt + Unsigned + WrappingAdd + WrappingSub + OverflowingAdd + OverflowingMul + From<u32> + Into<u64>
+{
     fn truncate(wide: u64) -> Self;
 }
 
@@ -76,13 +81,17 @@ impl<N: Count> Iterations<N> {
                 if let Some(round) = chunk.max(N::one()).checked_mul(&member.count)
                     && round <= self.headroom =>
             {
-                self.round_robin(chunk.max(N::one()), member)
+                self.round_robin(chunk.max(N::one()), member.id, round)
             }
             // clang's loop for chunks of one ignores the upper bound, so it cannot be given larger ones. It gets
             // fewer members instead.
             Chunking::Of(chunk) if chunk <= N::one() => {
                 let fewer = Member::new(member.id, member.count.min(self.headroom));
-                if fewer.id < fewer.count { self.round_robin(N::one(), fewer) } else { self.nothing() }
+                if fewer.id < fewer.count {
+                    self.round_robin(N::one(), fewer.id, fewer.count)
+                } else {
+                    self.nothing()
+                }
             }
             Chunking::Of(chunk) => self.one_chunk(chunk, member),
         }
@@ -95,14 +104,17 @@ impl<N: Count> Iterations<N> {
     }
 
     #[inline(always)]
-    fn round_robin(self, chunk: N, member: Member<N>) -> Share<N> {
-        let lower = self.first.wrapping_add(&(member.id * chunk));
-        let last_chunk = self.span / chunk;
+    fn round_robin(self, chunk: N, id: N, stride: N) -> Share<N> {
+        let start = id * chunk;
+        let lower = self.first.wrapping_add(&start);
+        // Most loops take one round, and need no division.
+        let in_last_round = if self.span < stride { self.span } else { self.span % stride.max(N::one()) };
+        let rest = in_last_round.wrapping_sub(&start);
         Share {
             lower,
             upper: lower.wrapping_add(&(chunk - N::one())),
-            stride: chunk * member.count,
-            last_chunk: (last_chunk % member.count == member.id).then(|| self.from(last_chunk * chunk)),
+            stride,
+            last_chunk: (rest < chunk).then(|| self.from(self.span - rest)),
         }
     }
 

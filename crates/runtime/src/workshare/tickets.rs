@@ -19,8 +19,11 @@ pub fn workable_size<N: Count>(span: N, chunk: N) -> N {
 /// Chunks of `size`, starting at offset `from`.
 #[inline(always)]
 pub fn fixed<N: Count>(span: N, from: N, size: N, ticket: u32) -> Option<Chunk<N>> {
-    let first = size.checked_mul(&ticket.into())?.checked_add(&from).filter(|&first| first <= span)?;
-    Some(Chunk { first, last: first + (size - N::one()).min(span - first) })
+    let (offset, is_too_far) = size.overflowing_mul(&ticket.into());
+    let (first, wraps) = offset.overflowing_add(&from);
+    // One branch for each chunk, not three.
+    let last = first.wrapping_add(&(size - N::one()).min(span.wrapping_sub(&first)));
+    (!is_too_far & !wraps & (first <= span)).then_some(Chunk { first, last })
 }
 
 /// Rounds of one chunk for each thread, each taking half of what is left, until they are down to `least`.
