@@ -20,7 +20,9 @@ use crate::{
 };
 
 /// The square root of the 1024 slots that the compilers ask for, which makes the two folds equally long.
-const LONE_COMBINERS: u32 = 32;
+const MOST_COMBINERS: u32 = 32;
+/// Folding this many slots takes about as long as handing a result to another team.
+const TEAMS_PER_COMBINER: u32 = 16;
 
 /// Four slots of larger values would set the kernel's register count.
 const MOST_BYTES_BY_FOURS: u64 = 16;
@@ -52,28 +54,26 @@ pub fn across_teams(values: &impl Values, slots: &impl Slots) -> bool {
     };
     let (own, slot_count) = (grid::block_id(), slots.count().max(1));
     // Lone combiners would each need the exact number.
-    let teams = if team.size() == 1 { grid::block_count() } else { default_chunk::busy_teams() };
+    let teams = if team == Team::ALONE { grid::block_count() } else { default_chunk::busy_teams() };
     if own >= teams {
         return false;
     }
-    let combiners = if team.size() == 1 { LONE_COMBINERS.min(teams).min(slot_count) } else { 1 };
+    let combiners = if team == Team::ALONE {
+        (teams / TEAMS_PER_COMBINER).clamp(1, MOST_COMBINERS).min(slot_count)
+    } else {
+        1
+    };
     let feeders = teams - combiners;
     let is_last = own == teams - 1;
 
     if own >= feeders {
         wait_for(slots, feeders);
         let (first, stride) = (own - feeders + team.thread(), combiners * team.size());
-        let end = feeders.min(slot_count);
-        let rest = if values.bytes() <= MOST_BYTES_BY_FOURS {
-            fold_by_fours(slots, first, stride, end)
-        } else {
-            first
-        };
-        fold(slots, rest, stride, end);
+        fold(values, slots, first, stride, feeders.min(slot_count));
     }
     if is_last && combiners > 1 {
         wait_for(slots, teams - 1);
-        fold(slots, 0, 1, combiners - 1);
+        fold(values, slots, 0, 1, combiners - 1);
     }
     let holds_result = within_team(team, values);
     if holds_result && !is_last {
@@ -99,21 +99,16 @@ fn wait_for(slots: &impl Slots, teams: u32) {
     }
 }
 
-/// Has four loads in flight. Returns the first slot that it has left.
+/// Has four loads in flight where the values are small.
 #[inline(always)]
-fn fold_by_fours(slots: &impl Slots, mut slot: u32, stride: u32, end: u32) -> u32 {
-    while slot + 3 * stride < end {
+fn fold(values: &impl Values, slots: &impl Slots, mut slot: u32, stride: u32, end: u32) {
+    while values.bytes() <= MOST_BYTES_BY_FOURS && slot + 3 * stride < end {
         slots.combine_from(slot);
         slots.combine_from(slot + stride);
         slots.combine_from(slot + 2 * stride);
         slots.combine_from(slot + 3 * stride);
         slot += 4 * stride;
     }
-    slot
-}
-
-#[inline(always)]
-fn fold(slots: &impl Slots, mut slot: u32, stride: u32, end: u32) {
     while slot < end {
         slots.combine_from(slot);
         slot += stride;
