@@ -8,7 +8,7 @@ int main(void) {
   struct {
     int teams, threads, n;
   } shapes[] = {{7, 32, 7 * 32 + 1}, {7, 32, 8 * 32}, {7, 32, 8 * 32 + 1}, {7, 32, 14 * 32}, {2, 3, 7},
-                {50, 1, 51},         {1500, 2, 3001}, {2200, 2, 4401},     {2048, 2, 4097}};
+                {50, 1, 51},         {1500, 2, 3001}, {2200, 2, 4401},     {2048, 2, 4097},  {1100, 1, 2201}};
   for (int s = 0; s < COUNT(shapes); s++) {
     int teams = shapes[s].teams, threads = shapes[s].threads, n = shapes[s].n, least = n, last = 0;
     long sum = 5;

@@ -1,4 +1,5 @@
-// More teams than the buffer has slots: the exact sum, and the same rounding on every run.
+// Enough teams for several combiners, and more than the buffer has slots: the exact sum, and the same
+// rounding on every run.
 // test: repeat
 #include "check.h"
 
@@ -11,7 +12,7 @@ static float rounded_sum(int teams) {
 }
 
 int main(void) {
-  int counts[] = {1024, 1025, 1026, 1057, 3100};
+  int counts[] = {31, 32, 47, 207, 513, 1024, 1025, 1026, 1057, 3100};
   for (int c = 0; c < COUNT(counts); c++) {
     int teams = counts[c];
     long sum = 0;

@@ -149,10 +149,15 @@ pub fn launch() -> *mut () {
     LAUNCH.get()
 }
 
+#[inline(always)]
+pub fn block_size_bound() -> u32 {
+    BLOCK_SIZE_BOUND.get()
+}
+
 /// Whether a block has at most `threads` threads; decided at link time where the kernel's bound allows.
 #[inline(always)]
 pub fn block_fits_in(threads: u32) -> bool {
-    threads >= BLOCK_SIZE_BOUND.get() || threads >= grid::block_size()
+    threads >= block_size_bound() || threads >= grid::block_size()
 }
 
 /// The most threads that a parallel region can have.

@@ -2,7 +2,7 @@
 
 use core::{ffi::c_void, mem::MaybeUninit};
 
-use ferromp_gpu::{barrier::WholeBlock, grid};
+use ferromp_gpu::{barrier::WholeBlock, grid, warp};
 
 use crate::{
     icv::{self, Icvs},
@@ -52,8 +52,7 @@ impl<B: Body> Region<'_, B> {
         let mut takes_part = true;
         let mut block = None;
         if level == Level::OUTSIDE && mode.is_spmd() {
-            let wanted = self.wanted_threads();
-            let team = if kernel::block_fits_in(wanted) { Team::BLOCK } else { Team::first(wanted) };
+            let team = team_in_block(self.wanted_threads());
             takes_part = team.includes_caller();
             // flang also gives this mode to kernels with code around their loop. It never passes two captures, and
             // clang's combined loops always do.
@@ -90,6 +89,18 @@ impl<B: Body> Region<'_, B> {
         } else {
             1
         }
+    }
+}
+
+/// A team within one warp counts as narrow even if it turns out to fill its block, so that its barriers need no test.
+#[inline(always)]
+fn team_in_block(wanted: u32) -> Team {
+    if wanted <= warp::size() && wanted < kernel::block_size_bound() {
+        Team::first(wanted.min(grid::block_size()).max(1))
+    } else if kernel::block_fits_in(wanted) {
+        Team::BLOCK
+    } else {
+        Team::first(wanted)
     }
 }
 

@@ -27,7 +27,7 @@ impl Team {
     pub const BLOCK: Self = Self(0);
     pub const ALONE: Self = Self(1);
 
-    /// For a count from one to less than the block size.
+    /// For a count from one to less than the block size, or to all of a block that is one warp.
     #[inline(always)]
     pub fn first(threads: u32) -> Self {
         Self(threads)

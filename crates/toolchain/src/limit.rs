@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use nix::sys::resource::{Resource::RLIMIT_CPU, getrlimit, setrlimit};
 
 /// Gives `command` to `run`. The system kills it, or any process that it starts, at `limit`.
 pub(crate) fn run_within<T>(
@@ -30,13 +31,6 @@ pub(crate) fn run_within<T>(
 
 /// A lower limit of the user's stays, since only root may raise one.
 fn limit_own_time(seconds: u64) -> io::Result<()> {
-    let mut old = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: both pointers are to live locals.
-    let failed = unsafe {
-        libc::getrlimit(libc::RLIMIT_CPU, &mut old) != 0 || {
-            let seconds = seconds.min(old.rlim_cur);
-            libc::setrlimit(libc::RLIMIT_CPU, &libc::rlimit { rlim_cur: seconds, rlim_max: seconds }) != 0
-        }
-    };
-    if failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+    let seconds = seconds.min(getrlimit(RLIMIT_CPU)?.0);
+    Ok(setrlimit(RLIMIT_CPU, seconds, seconds)?)
 }

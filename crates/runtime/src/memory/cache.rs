@@ -31,15 +31,10 @@ pub fn reset() {
 }
 
 #[inline(always)]
-fn entry_at(place: u32) -> Option<*mut Entry> {
-    (place != 0).then(|| heap::expand(place).cast())
-}
-
-#[inline(always)]
 pub fn allocate(bytes: usize) -> NonNull<u8> {
     let bytes = bytes.next_multiple_of(ALIGNMENT);
     let (mut newer, mut place) = (None::<*mut Entry>, NEWEST.get());
-    while let Some(block) = entry_at(place) {
+    while let Some(block) = heap::block_at::<Entry>(place) {
         // SAFETY: blocks in the list are this thread's, and start with an entry.
         unsafe {
             place = (*block).older;
@@ -61,20 +56,20 @@ pub unsafe fn free(block: NonNull<u8>, bytes: usize) {
     let (bytes, older) = (bytes.next_multiple_of(ALIGNMENT), NEWEST.get());
     // SAFETY: blocks in the list start with an entry, for which the caller's has room too.
     unsafe {
-        let count = entry_at(older).map_or(0, |older| (*older).count) + 1;
+        let count = heap::block_at::<Entry>(older).map_or(0, |older| (*older).count) + 1;
         if count > MOST_BLOCKS || bytes > LARGEST_BLOCK {
             return heap::free(block.as_ptr(), bytes);
         }
         // The optimiser takes a task's block for gone once it is freed, and would delete a store through `block`.
         let place = heap::compress(block.as_ptr());
-        heap::expand(place).cast::<Entry>().write(Entry { older, bytes: bytes as u32, count });
+        heap::expand::<Entry>(place).write(Entry { older, bytes: bytes as u32, count });
         NEWEST.set(place);
     }
 }
 
 #[inline(always)]
 pub fn release() {
-    while let Some(block) = entry_at(NEWEST.get()) {
+    while let Some(block) = heap::block_at::<Entry>(NEWEST.get()) {
         // SAFETY: the entry says how large its block is.
         unsafe {
             NEWEST.set((*block).older);

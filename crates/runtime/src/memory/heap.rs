@@ -33,8 +33,14 @@ pub fn compress(block: *mut u8) -> u32 {
 }
 
 #[inline(always)]
-pub fn expand(place: u32) -> *mut u8 {
+pub fn expand<T>(place: u32) -> *mut T {
     (&raw mut MEMORY).cast::<Granule>().wrapping_add(place as usize).cast()
+}
+
+/// For lists, where zero stands for no block.
+#[inline(always)]
+pub fn block_at<T>(place: u32) -> Option<*mut T> {
+    (place != 0).then(|| expand(place))
 }
 
 /// Whether an allocation could start at `address`, with a header before it.

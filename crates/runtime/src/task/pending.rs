@@ -94,7 +94,7 @@ struct Link(*mut Node);
 impl Link {
     #[inline(always)]
     fn oldest() -> Option<Self> {
-        Some(OLDEST.get()).filter(|&place| place != 0).map(|place| Self(heap::expand(place).cast()))
+        heap::block_at(OLDEST.get()).map(Self)
     }
 
     #[inline(always)]

@@ -53,7 +53,7 @@ pub fn improve<N: Count>(chunking: Chunking<N>, iterations: Iterations<N>, team:
     match chunking {
         Chunking::Of(block) if kernel::reduces_across_teams() && ASKED_FOR_BLOCK_SIZE.get() != 0 => {
             let threads = block.checked_mul(&team.count).unwrap_or(N::max_value());
-            // A team that had to wait for a place would only add another reduction.
+            // Teams beyond those that the GPU holds at once would add reductions, and no speed.
             let round = grid::most_resident_threads().map_or(threads, |most| threads.min(most.into()));
             if round > iterations.span {
                 return chunking;
