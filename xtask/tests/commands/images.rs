@@ -20,7 +20,7 @@ fn run_with_a_library(arch: &str) -> Ran {
     }
     // On a busy machine the check for livelock, which goes by the clock, would end the wait before the runtime does.
     let ran = Ran::of(&mut xtask(&folder, &["run", "a.out", "--simulate", "--no-check"])).exits(ABORTED);
-    ran.says("the executable reads 7").says("warning: from the executable")
+    ran.says("came back 3 times").says("the executable reads 7").says("warning: from the executable")
 }
 
 #[test]

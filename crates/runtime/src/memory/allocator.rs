@@ -4,14 +4,11 @@
 //! | padding | Header | the user's bytes | padding |
 //! ```
 
-use core::{
-    mem::{offset_of, transmute},
-    ptr::NonNull,
-};
+use core::ptr::NonNull;
 
 use ferromp_gpu::{Atomic, Scope};
 
-use super::{ALIGNMENT, Granule, arena::Arena, caller, heap};
+use super::{ALIGNMENT, Granule, arena::Arena, caller, header::Header, heap};
 use crate::{
     debug::{Features, check},
     icv,
@@ -55,23 +52,6 @@ struct Custom {
     bytes_used: Atomic<u64>,
 }
 
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct Header {
-    bytes: usize,
-    /// From the start of the heap's block to the user's bytes.
-    offset: u32,
-    alignment_log: u8,
-    /// [`IN_USE`] until it is freed with assertions on.
-    state: u8,
-    allocator: Allocator,
-}
-
-/// A header moves as this, since each lane's is in a cache line of its own and every access is paid for.
-type Words = u128;
-
-const IN_USE: u8 = 0xa7;
-
 #[inline(always)]
 fn traits_arena() -> Arena<'static> {
     // SAFETY: the memory is used only here.
@@ -114,7 +94,7 @@ impl Allocator {
     pub fn destroy(self) {
         if let Some(custom) = self.place() {
             // SAFETY: `create` allocated it, and a program may not use an allocator that it has destroyed.
-            unsafe { traits_arena().free(custom.cast(), size_of::<Custom>()) };
+            unsafe { traits_arena().claim_of(custom.cast()).free(size_of::<Custom>()) };
         }
     }
 
@@ -154,18 +134,12 @@ impl Allocator {
     fn allocate_from_heap(self, bytes: usize, alignment: usize) -> Option<NonNull<u8>> {
         let alignment = alignment.max(ALIGNMENT);
         let block = heap::try_allocate(bytes.checked_add(alignment)?)?;
-        let offset = alignment - (block.addr().get() & (alignment - 1));
-        let header = Header {
-            bytes,
-            offset: offset as u32,
-            alignment_log: alignment.trailing_zeros() as u8,
-            state: IN_USE,
-            allocator: self,
-        };
         // SAFETY: the offset is from one granule to `alignment`, so the header and the bytes both fit.
         unsafe {
-            block.add(offset).cast::<Words>().sub(1).write(transmute::<Header, Words>(header));
-            Some(block.add(offset))
+            let start = block.add(alignment - (block.addr().get() & (alignment - 1)));
+            Header { bytes, alignment, allocator: self.0, claim: heap::claim_of(block.as_ptr()) }
+                .write(start);
+            Some(start)
         }
     }
 }
@@ -200,29 +174,19 @@ pub struct Allocation(NonNull<u8>);
 
 impl Allocation {
     #[inline(always)]
-    fn header(&self) -> Header {
-        let (address, state) = (self.0.addr().get(), self.state());
+    fn header(&self) -> Option<Header> {
+        let start = self.0;
         check::that(
-            move || heap::could_hold(address),
+            move || heap::could_hold(start.addr().get()),
             c"a pointer is freed or resized that no device allocator gave out in this image",
         );
         // SAFETY: the pointer is in the heap.
         check::that(
-            move || unsafe { state.read() } == IN_USE,
+            move || unsafe { Header::read(start) }.is_some(),
             c"a pointer is freed or resized that has been freed already, or is not the start of its block",
         );
-        // SAFETY: `allocate_from_heap` put one before the bytes.
-        unsafe { transmute::<Words, Header>(self.0.cast::<Words>().sub(1).read()) }
-    }
-
-    #[inline(always)]
-    fn state(&self) -> *mut u8 {
-        self.0.as_ptr().wrapping_sub(size_of::<Header>() - offset_of!(Header, state))
-    }
-
-    #[inline(always)]
-    pub fn allocator(&self) -> Allocator {
-        if self.is_of_this_image() { self.header().allocator } else { Allocator::DEFAULT_MEMORY }
+        // SAFETY: `allocate_from_heap` wrote one.
+        unsafe { Header::read(start) }
     }
 
     /// A shared library's kernels have a heap and allocators of their own, which ours cannot find.
@@ -232,33 +196,34 @@ impl Allocation {
     }
 
     #[inline(always)]
+    pub fn allocator(&self) -> Allocator {
+        let header = self.header().filter(|_| self.is_of_this_image());
+        header.map_or(Allocator::DEFAULT_MEMORY, |header| Allocator(header.allocator))
+    }
+
+    #[inline(always)]
     pub fn free(self) {
-        let header = self.header();
-        if !self.is_of_this_image() {
-            return;
+        let Some(header) = self.header() else { return };
+        if let Some(custom) = Allocator(header.allocator).place().filter(|_| self.is_of_this_image()) {
+            // SAFETY: `create` wrote it, and a program may not destroy an allocator whose memory is in use.
+            unsafe { &*custom }.give_back(header.bytes);
         }
-        if Features::ASSERTIONS.is_on() {
-            // SAFETY: the header is still this allocation's.
-            unsafe { self.state().write(0) };
-        }
-        if let Some(custom) = header.allocator.custom() {
-            custom.give_back(header.bytes);
-        }
-        // SAFETY: this is the block and the size that `allocate_from_heap` asked for.
+        // SAFETY: the header is still this allocation's, and has the size that `allocate_from_heap` asked for.
         unsafe {
-            heap::free(
-                self.0.sub(header.offset as usize).as_ptr(),
-                header.bytes + (1 << header.alignment_log),
-            )
-        };
+            if Features::ASSERTIONS.is_on() {
+                Header::mark_freed(self.0);
+            }
+            header.claim.free(header.bytes + header.alignment);
+        }
     }
 
     /// Moves the contents to a new allocation. If there is no memory for one, this one stays.
     #[inline(always)]
     pub fn resize(self, bytes: usize, allocator: Allocator) -> Option<NonNull<u8>> {
+        let kept = bytes.min(self.header()?.bytes);
         let new = allocator.allocate(bytes, 1)?;
         // SAFETY: both are live, distinct and at least this large.
-        unsafe { new.copy_from_nonoverlapping(self.0, bytes.min(self.header().bytes)) };
+        unsafe { new.copy_from_nonoverlapping(self.0, kept) };
         self.free();
         Some(new)
     }

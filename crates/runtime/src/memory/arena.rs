@@ -61,25 +61,19 @@ impl Arena<'_> {
         Some(unsafe { NonNull::new_unchecked(self.pages.add(offset)) })
     }
 
-    /// # Safety
-    ///
-    /// `block` must come from [`Self::allocate`] with the same `bytes`, and not be used again.
+    /// `block` must come from [`Self::allocate`].
     #[inline(always)]
-    pub unsafe fn free(self, block: *mut u8, bytes: usize) {
+    pub fn claim_of(self, block: *mut u8) -> Claim {
         let offset = block.addr() - self.pages.addr();
-        let page = (offset / PAGE) as u32;
-        Scope::Device.release();
-        if bytes <= PAGE {
-            let bits = low_bits(granules(bytes)) << (offset % PAGE / ALIGNMENT);
-            self.word(page).fetch_and(!bits, Scope::Device);
-        } else {
-            self.clear_pages(page, bytes.div_ceil(PAGE) as u32);
+        Claim {
+            word: self.bitmap.as_ptr().wrapping_add(offset / PAGE),
+            granule: (offset % PAGE / ALIGNMENT) as u8,
         }
     }
 
     #[inline(always)]
     fn word(&self, page: u32) -> &Atomic<u64> {
-        // SAFETY: pages come from `search`, which stays below the count, or from blocks of this arena.
+        // SAFETY: pages come from `search`, which stays below the count.
         unsafe { self.bitmap.get_unchecked(page as usize) }
     }
 
@@ -103,16 +97,47 @@ impl Arena<'_> {
         let Some(claimed) = (0..count).find(|index| !is_claimed(first + index)) else {
             return Some(first as usize * PAGE);
         };
-        self.clear_pages(first, claimed);
+        // SAFETY: the pages were claimed just now.
+        unsafe { clear_pages(self.word(first), claimed) };
         None
     }
+}
 
-    /// A swap, not a store, so that the next owner still synchronises with the last one that used the page.
+/// Where a block's bits start in the bitmap, which is all that freeing it needs of its arena.
+#[derive(Clone, Copy)]
+pub struct Claim {
+    pub word: *const Atomic<u64>,
+    pub granule: u8,
+}
+
+impl Claim {
+    /// # Safety
+    ///
+    /// The block must have been allocated with the same `bytes`, and not be used again.
     #[inline(always)]
-    fn clear_pages(self, first: u32, count: u32) {
-        for page in first..first + count {
-            self.word(page).swap(0, Scope::Device);
+    pub unsafe fn free(self, bytes: usize) {
+        Scope::Device.release();
+        // SAFETY: the block's words are in the bitmap.
+        unsafe {
+            if bytes <= PAGE {
+                (*self.word).fetch_and(!(low_bits(granules(bytes)) << self.granule), Scope::Device);
+            } else {
+                clear_pages(self.word, bytes.div_ceil(PAGE) as u32);
+            }
         }
+    }
+}
+
+/// A swap, not a store, so that the next owner still synchronises with the last one that used the page.
+///
+/// # Safety
+///
+/// The caller must own `count` pages, whose words start at `first`.
+#[inline(always)]
+unsafe fn clear_pages(first: *const Atomic<u64>, count: u32) {
+    for page in 0..count as usize {
+        // SAFETY: by this function's contract.
+        unsafe { (*first.add(page)).swap(0, Scope::Device) };
     }
 }
 
@@ -192,7 +217,7 @@ mod tests {
                     if frees && !live.is_empty() {
                         let (block, bytes) = live.swap_remove(caller as usize % live.len());
                         // SAFETY: the block is live.
-                        unsafe { arena.free(block, bytes) };
+                        unsafe { arena.claim_of(block).free(bytes) };
                     }
                     let Some(block) = arena.allocate(bytes, caller).map(NonNull::as_ptr) else { continue };
                     let (start, end) = (block.addr(), block.addr() + bytes.max(1));
@@ -203,7 +228,7 @@ mod tests {
                 }
                 for (block, bytes) in live {
                     // SAFETY: the block is live.
-                    unsafe { arena.free(block, bytes) };
+                    unsafe { arena.claim_of(block).free(bytes) };
                 }
                 assert!(arena.allocate(64 * PAGE, 0).is_some());
             });

@@ -2,7 +2,11 @@
 
 use core::{ffi::CStr, ptr::NonNull};
 
-use super::{ALIGNMENT, Granule, arena::Arena, caller};
+use super::{
+    ALIGNMENT, Granule,
+    arena::{Arena, Claim},
+    caller,
+};
 use crate::stop::stop;
 
 /// Some 300 bytes for each thread of a default grid on NVIDIA.
@@ -62,10 +66,15 @@ pub fn allocate(bytes: usize) -> NonNull<u8> {
     try_allocate(bytes).unwrap_or_else(|| stop(HEAP_IS_FULL))
 }
 
+#[inline(always)]
+pub fn claim_of(block: *mut u8) -> Claim {
+    arena().claim_of(block)
+}
+
 /// # Safety
 ///
 /// `block` must have been allocated here with the same `bytes`, and not be used again.
 pub unsafe fn free(block: *mut u8, bytes: usize) {
     // SAFETY: by this function's contract.
-    unsafe { arena().free(block, bytes) }
+    unsafe { claim_of(block).free(bytes) }
 }

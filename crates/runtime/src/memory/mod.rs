@@ -3,6 +3,7 @@
 pub mod allocator;
 mod arena;
 pub mod cache;
+mod header;
 pub mod heap;
 pub mod locals;
 
