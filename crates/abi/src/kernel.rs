@@ -35,7 +35,7 @@ export! {
     /// Returns -1 to the threads that run the user's code. OpenMPOpt's loop keeps those of the others whose
     /// result is below the number of workers, and passes it on as their thread id.
     #[trace(off)]
-    fn __kmpc_target_init(environment: &KernelEnvironment, launch: *mut ()) -> i32 {
+    fn __kmpc_target_init(environment: &KernelEnvironment, launch: *mut ()) -> ThreadId {
         #[cfg(feature = "llvm-23")]
         crate::reduce::SLOT_BYTES.set(environment.tail.reduction_slot_bytes.cast_unsigned());
         trace::start_kernel(environment.mode);
@@ -57,9 +57,8 @@ export! {
         });
         // Any earlier, this costs some kernels an instruction.
         release::check(environment);
-        // With the same low half in all three, the optimiser knows the level in its loop.
-        let worker = if role.works { workers::THREAD_ID } else { workers::THREAD_ID.wrapping_sub(1 << 16) };
-        select_unpredictable(role.runs_user_code, -1, worker)
+        let worker = if role.works { ThreadId::WORKER } else { ThreadId::IDLE };
+        select_unpredictable(role.runs_user_code, ThreadId::MAIN, worker)
     }
 
     fn __kmpc_target_deinit() {

@@ -2,7 +2,8 @@
 
 use core::ptr;
 
-use ferromp_runtime::{level::Level, location, text::Text};
+pub use ferromp_runtime::level::ThreadId;
+use ferromp_runtime::{location, text::Text};
 
 /// A source location; may be null.
 #[derive(Clone, Copy)]
@@ -31,22 +32,5 @@ impl From<Location> for location::Location {
         // SAFETY: the compiler passes null or one of its constants.
         let ident = unsafe { location.0.as_ref() };
         ident.map_or(Self::UNKNOWN, |ident| Self(ident.source.or(c"")))
-    }
-}
-
-/// What the compiler takes for a thread's id. It only ever hands the value back, so we keep the [`Level`] in it.
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-pub struct ThreadId(i32);
-
-impl ThreadId {
-    #[inline(always)]
-    pub fn at(level: Level) -> Self {
-        Self(level.thread_id().into())
-    }
-
-    #[inline(always)]
-    pub fn level(self) -> Level {
-        Level::of_thread_id(self.0 as u16)
     }
 }

@@ -30,18 +30,6 @@ impl Level {
         LEVEL.set(self.0);
     }
 
-    /// The low half of a thread id. It counts down, so that the outermost level has the bits of the -1 that
-    /// `__kmpc_target_init` gives the main thread; the optimiser then knows a worker's level whatever that call chose.
-    #[inline(always)]
-    pub const fn thread_id(self) -> u16 {
-        self.0.wrapping_neg()
-    }
-
-    #[inline(always)]
-    pub fn of_thread_id(id: u16) -> Self {
-        Self(id.wrapping_neg())
-    }
-
     /// No GPU has the stack for 2^16 levels.
     #[inline(always)]
     pub fn deeper(self) -> Self {
@@ -58,5 +46,30 @@ impl Level {
     #[inline(always)]
     pub fn is_active(self) -> bool {
         self != Self::OUTSIDE && Team::at(Self::OUTERMOST).size() > 1
+    }
+}
+
+/// What the compiler takes for a thread's id. It only ever hands the value back, so we keep the [`Level`] in its low
+/// half. That counts down, so that the optimiser finds [`Level::OUTERMOST`] in each result of `__kmpc_target_init`.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct ThreadId(i32);
+
+impl ThreadId {
+    /// The result for a thread that runs the user's code, which never passes it on.
+    pub const MAIN: Self = Self(-1);
+    /// A worker's, which is below any worker count that OpenMPOpt's loop may compare it with.
+    pub const WORKER: Self = Self(i32::MIN | Self::at(Level::OUTERMOST).0);
+    /// The result for a thread with nothing to do, which is above any such count.
+    pub const IDLE: Self = Self(i32::MAX);
+
+    #[inline(always)]
+    pub const fn at(level: Level) -> Self {
+        Self(level.0.wrapping_neg() as i32)
+    }
+
+    #[inline(always)]
+    pub fn level(self) -> Level {
+        Level((self.0 as u16).wrapping_neg())
     }
 }

@@ -10,7 +10,7 @@ use crate::{
     debug::trace,
     icv::Icvs,
     invariant,
-    level::Level,
+    level::{Level, ThreadId},
     parallel::{Capture, MAX_CAPTURES},
     task,
     team::Team,
@@ -19,11 +19,7 @@ use crate::{
 
 /// How a worker enters a region. It may be a token that only OpenMPOpt's loop understands, and then must not be
 /// called.
-pub type Wrapper = unsafe extern "C" fn(unused: u16, thread_id: i32);
-
-/// The thread id that workers pass to a wrapper. Its low half is [`Level::OUTERMOST`], and it is below any worker
-/// count that OpenMPOpt's loop may compare it with.
-pub const THREAD_ID: i32 = i32::MIN + Level::OUTERMOST.thread_id() as i32;
+pub type Wrapper = unsafe extern "C" fn(unused: u16, thread: ThreadId);
 
 shared! {
     /// `None` ends the workers. The main thread writes these two only while the workers wait for a region.
@@ -104,7 +100,7 @@ pub fn serve() {
         let Some((wrapper, takes_part)) = accept() else { return };
         if takes_part {
             // SAFETY: wrappers are tokens only in kernels that do not use this loop.
-            unsafe { wrapper(0, THREAD_ID) };
+            unsafe { wrapper(0, ThreadId::WORKER) };
             finish_region();
         }
         barrier::sync_block();

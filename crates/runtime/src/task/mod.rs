@@ -15,7 +15,10 @@ use ferromp_gpu::shared;
 pub use pending::{Dependence, Event};
 pub use record::{Entry, Flags, Record, Task};
 
-use crate::{feature::Hook, level::Level};
+use crate::{
+    feature::Hook,
+    level::{Level, ThreadId},
+};
 
 shared! {
     /// Set by the first detached task: waits for the thread's tasks from a level inwards.
@@ -95,7 +98,7 @@ impl Task {
     #[inline(always)]
     pub fn end_inline(self, level: Level) {
         while self.take_resubmission() {
-            self.entry()(level.0.into(), self);
+            self.entry()(ThreadId::at(level), self);
         }
         self.leave(level, self.flags(), self.outer());
         self.retire(level, &[]);
@@ -114,7 +117,7 @@ impl Task {
         let (entry, flags, outer) = (self.entry(), self.flags(), self.enter(level));
         call_body(entry, level, self);
         while !flags.contains(Flags::TIED) && self.take_resubmission() {
-            entry(level.0.into(), self);
+            entry(ThreadId::at(level), self);
         }
         self.leave(level, flags, outer);
     }
@@ -141,7 +144,7 @@ impl Task {
 #[inline(never)]
 #[unsafe(link_section = "ferromp:inlines-target,alwaysinline")]
 fn call_body(entry: Entry, level: Level, task: Task) {
-    entry(level.0.into(), task);
+    entry(ThreadId::at(level), task);
 }
 
 /// `taskwait`.
@@ -163,7 +166,7 @@ pub fn wait_for_dependences(level: Level, dependences: &[Dependence]) {
 /// A task that does nothing, but passes these dependences on.
 #[inline(always)]
 pub fn submit_empty(level: Level, dependences: &[Dependence]) {
-    extern "C" fn nothing(_: i32, _: Task) -> i32 {
+    extern "C" fn nothing(_: ThreadId, _: Task) -> i32 {
         0
     }
 

@@ -12,10 +12,9 @@ use bitflags::bitflags;
 use ferromp_gpu::{Atomic, Scope};
 
 use super::{context::Outer, storage};
-use crate::level::Level;
+use crate::level::{Level, ThreadId};
 
-/// Takes a thread id, which is the [`Level`].
-pub type Entry = extern "C" fn(i32, Task) -> i32;
+pub type Entry = extern "C" fn(ThreadId, Task) -> i32;
 
 /// The start of what the compiler sees of a task.
 #[repr(C)]
@@ -213,7 +212,7 @@ impl Task {
         if flags.contains(Flags::DESTRUCTORS) {
             // SAFETY: with that flag, the compiler writes it before it submits the task.
             let destructors = unsafe { (*self.0.as_ptr()).destructors.assume_init() };
-            destructors(level.0.into(), self);
+            destructors(ThreadId::at(level), self);
         }
     }
 }
