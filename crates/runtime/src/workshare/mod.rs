@@ -54,15 +54,12 @@ pub fn for_static<N: Count>(
     chunking: Chunking<N>,
     runs_last: &mut i32,
 ) -> Share<N> {
-    // A thread that is alone gets one chunk, which LLVM can unroll. The loop of a `distribute parallel for` takes no
-    // chunks but those it asks for.
-    if level != Level::OUTERMOST && !NESTED_DISTRIBUTE_SEEN.get() {
-        *runs_last = 1;
-        return iterations.all();
-    }
     let team = Team::at(level);
     let mut share = iterations.share(chunking, Member::of_team(team));
-    if doacross::needs_one_lane_per_warp(team) {
+    if level != Level::OUTERMOST && !NESTED_DISTRIBUTE_SEEN.get() {
+        // One chunk makes a loop that LLVM can unroll. But that of a `distribute parallel for` ignores the chunk's end.
+        share = iterations.all();
+    } else if doacross::needs_one_lane_per_warp(team) {
         share = doacross::member(team).map_or(iterations.nothing(), |warp| iterations.share(chunking, warp));
     } else if chunking == Chunking::Of(N::one()) {
         // The same stride again, in 16 bits. LLVM then keeps one index, not two: 9 VGPRs for saxpy, not 11.
