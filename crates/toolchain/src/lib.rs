@@ -28,7 +28,7 @@ pub fn output_of(command: &mut Command) -> Result<String> {
 }
 
 /// A successful tool's stdout and stderr.
-fn captured(command: &mut Command) -> Result<(String, String)> {
+pub fn captured(command: &mut Command) -> Result<(String, String)> {
     let tool = command.get_program().display().to_string();
     let output = command.stdin(Stdio::null()).output().with_context(|| format!("cannot run {tool}"))?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();

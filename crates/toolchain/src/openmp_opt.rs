@@ -24,13 +24,16 @@ const NO_LATE_RUN: &str = "-opt-disable=openmp-opt-cgscc";
 /// touch the block, and drops the stores. So no call gets that mark until the link.
 const NO_TAIL_MARKS: &str = "-opt-disable=tailcallelim";
 
+/// With any pass disabled, LLVM 23 would print a line for each that it runs.
+const NO_PASS_LOG: &str = "-opt-bisect-verbose=false";
+
 /// flang has no options for the device alone, so its calls keep their marks. But its blocks all come from `malloc`.
 const NO_MALLOC_TO_STACK: &str = "-max-heap-to-stack-size=0";
 
 /// It crashes as it builds a worker loop for flang's regions, which have no wrapper.
 const NO_WORKER_LOOP: &str = "-openmp-opt-disable-state-machine-rewrite";
 
-const EVERYWHERE: [&str; 3] = [ONE_STEP_PER_VALUE, MORE_ROUNDS, NO_LATE_RUN];
+const EVERYWHERE: [&str; 4] = [ONE_STEP_PER_VALUE, MORE_ROUNDS, NO_LATE_RUN, NO_PASS_LOG];
 
 /// The lines of a config file.
 pub fn options(language: Language) -> Vec<String> {

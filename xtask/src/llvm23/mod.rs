@@ -12,7 +12,7 @@ use ferromp_cli::{Product, Setup, options::RuntimeKind};
 use ferromp_harness::{Case, Selection, Tally, Workspace};
 use ferromp_launch::{Device, Driver, Outcome, Run};
 use ferromp_target::{Release, Target};
-use ferromp_toolchain::{Language, Llvm, Runtime, Toolkits, output_of};
+use ferromp_toolchain::{Language, Llvm, Runtime, Toolkits, captured, output_of};
 use rayon::prelude::*;
 
 use crate::{checkout::Checkout, suite};
@@ -38,6 +38,7 @@ pub fn test(cases: &[Case], setup: &Setup, checkout: &Checkout) -> Result<Tally>
     let clang = Clang23::get(Release::Llvm23, &targets, setup, checkout)?;
     let judge = |case: &&Case| {
         let verdict = clang.run(case).and_then(|outcome| {
+            ensure!(!outcome.output.contains("BISECT:"), "the link named each pass that it ran");
             let verdict = case.test.directives.expectation.check(&outcome);
             verdict.map_err(|error| anyhow!("{error}\n{}", outcome.excerpt(30)))
         });
@@ -125,11 +126,12 @@ impl<'a> Clang23<'a> {
         for (index, source) in directives.with.iter().chain([&case.test.source]).enumerate() {
             let [object, module] = ["o", "bc"].map(|kind| folder.path().join(format!("{index}.{kind}")));
             output_of(self.driver(case, source).args(["-c", "--offload-host-only", "-o"]).arg(&object))?;
-            output_of(
+            let (_, noise) = captured(
                 self.driver(case, source)
                     .args(["-c", "--offload-device-only", "-emit-llvm", "-o"])
                     .arg(&module),
             )?;
+            ensure!(noise.is_empty(), "the compile printed {:?}", noise.lines().next());
             link.arg(object);
             modules.push(module);
         }
