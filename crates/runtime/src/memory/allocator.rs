@@ -204,6 +204,7 @@ impl Allocation {
     #[inline(always)]
     pub fn free(self) {
         let Some(header) = self.header() else { return };
+        // The handle first, so that the predefined allocators skip the test of the image.
         if let Some(custom) = Allocator(header.allocator).place().filter(|_| self.is_of_this_image()) {
             // SAFETY: `create` wrote it, and a program may not destroy an allocator whose memory is in use.
             unsafe { &*custom }.give_back(header.bytes);

@@ -53,16 +53,16 @@ pub fn across_teams(values: &impl Values, slots: &impl Slots) -> bool {
         Team::ALONE
     };
     let (own, slot_count) = (grid::block_id(), slots.count().max(1));
-    // Lone combiners would each need the exact number.
-    let teams = if team == Team::ALONE { grid::block_count() } else { default_chunk::busy_teams() };
+    let (teams, combiners) = if team == Team::ALONE {
+        // Each of several combiners would need the exact number of busy teams, so all teams take part.
+        let teams = grid::block_count();
+        (teams, (teams / TEAMS_PER_COMBINER).clamp(1, MOST_COMBINERS).min(slot_count))
+    } else {
+        (default_chunk::busy_teams(), 1)
+    };
     if own >= teams {
         return false;
     }
-    let combiners = if team == Team::ALONE {
-        (teams / TEAMS_PER_COMBINER).clamp(1, MOST_COMBINERS).min(slot_count)
-    } else {
-        1
-    };
     let feeders = teams - combiners;
     let is_last = own == teams - 1;
 

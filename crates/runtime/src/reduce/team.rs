@@ -114,6 +114,7 @@ pub fn within_team(team: Team, values: &impl Values) -> bool {
     let warps = team.warp_count();
     if warps > 1 {
         values.replace(Route::FromWarps(team));
+        // The first test implies the second, but the optimiser can often decide it.
         if unrolls && (kernel::block_fits_in(FEW_WARPS * warp::size()) || warps <= FEW_WARPS) {
             if team.thread() < warp::size() {
                 within_few_lanes(values, warps);
